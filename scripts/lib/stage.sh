@@ -1,0 +1,118 @@
+# shellcheck shell=bash
+# SPDX-License-Identifier: GPL-2.0-or-later
+# What every build step shares: the cache folder, keys, locks and progress.
+
+set -euo pipefail
+shopt -s nullglob inherit_errexit
+export LC_ALL=C.UTF-8
+
+top=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+cache=$(realpath -m "${PERFBOARD_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/perfboard}")
+jobs=${PERFBOARD_JOBS:-$(nproc)}
+export top cache jobs
+
+# The upstream builds must not pick up the caller's compiler settings.
+unset CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS LIBRARY_PATH CPATH MAKEFLAGS
+export PATH=/usr/bin:/bin:/usr/sbin:/sbin:$PATH
+
+say() {
+    printf 'perfboard: %s\n' "$*" >&2
+}
+
+die() {
+    say "$*"
+    exit 1
+}
+
+case $cache in
+*[[:space:]:]*)
+    die "QEMU and Linux cannot be built in '$cache', which holds a space" \
+        "or a colon: set PERFBOARD_CACHE to another folder"
+    ;;
+esac
+mkdir -p "$cache"/{locks,logs,products,work}
+
+# key: a short hash of standard input.
+key() {
+    sha256sum | cut -c1-12
+}
+
+# lock NAME: hold the lock until this shell exits.
+lock() {
+    local fd
+    exec {fd}>"$cache/locks/$1"
+    flock -n "$fd" || { say "$1: waiting for another build" && flock "$fd"; }
+}
+
+# stage NAME COMMAND...: run a long command into a log. Show a line of
+# progress now and then, and the end of the log if the command fails.
+stage() {
+    local name=$1 log=$cache/logs/${1// /-}.log start=$SECONDS status ticker
+    local TIMEFORMAT='%0R s, CPU %0U s user and %0S s system'
+    shift
+    say "$name"
+    : >"$log"
+    while sleep 1 && kill -0 $$; do
+        if (((SECONDS - start) % 20 == 0)); then
+            say "$name: $((SECONDS - start)) s, $(wc -l <"$log") steps:" \
+                "$(tail -n 1 "$log" | tr -s ' ' | cut -c1-50)"
+        fi
+    done >/dev/null &
+    ticker=$!
+    set +e
+    { time (set -e && "$@"); } >>"$log" 2>&1 </dev/null
+    status=$?
+    set -e
+    kill "$ticker"
+    if ((status != 0)); then
+        tail -n 40 "$log" >&2
+        die "$name failed; the whole log is $log"
+    fi
+    say "$name: done in $(tail -n 1 "$log")"
+}
+
+# product NAME KEY FUNCTION: set $product to the cached folder for KEY. If
+# there is none, FUNCTION fills the folder given as its argument. A folder gets
+# its final name only when whole, so an interrupted build is never taken for one.
+product() {
+    local name=$1 folder=$cache/products/$1/$2 fill=$3
+    if [[ ! -d $folder ]]; then
+        (
+            lock "$name"
+            [[ -d $folder ]] && exit
+            rm -rf "$folder.partial"
+            mkdir -p "$folder.partial"
+            "$fill" "$folder.partial"
+            mv "$folder.partial" "$folder"
+            # Keep the four that were used last.
+            find "${folder%/*}" -mindepth 1 -maxdepth 1 -printf '%T@ %p\n' |
+                sort -rn | tail -n +5 | cut -d' ' -f2 | xargs -r rm -rf
+        )
+    fi
+    touch -c "$folder" 2>/dev/null || true
+    # shellcheck disable=SC2034
+    product=$folder
+}
+
+# deliver FILE OUTPUT: copy out of the cache, without disturbing a running guest.
+deliver() {
+    cp --reflink=auto "$1" "$2.new"
+    mv "$2.new" "$2"
+}
+
+# use_arch ARCH: set the names that each tool has for a guest architecture.
+# shellcheck disable=SC2034
+use_arch() {
+    arch=$1
+    triplet=$arch-linux-gnu
+    case $arch in
+    x86_64) debian_arch=amd64 kernel_arch=x86 kernel_image=bzImage ;;
+    aarch64) debian_arch=arm64 kernel_arch=arm64 kernel_image=Image ;;
+    *) die "no such architecture: $arch" ;;
+    esac
+}
+
+# list FILE...: the lines of the files, without comments and blank lines.
+list() {
+    sed -E '/^[[:space:]]*(#|$)/d' "$@"
+}

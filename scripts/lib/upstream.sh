@@ -1,0 +1,70 @@
+# shellcheck shell=bash
+# SPDX-License-Identifier: GPL-2.0-or-later
+# The pinned upstream sources, and patched working copies of them.
+
+# shellcheck source=scripts/lib/debian.sh
+. "$(dirname "${BASH_SOURCE[0]}")/debian.sh"
+
+# fetch_source DIR: download and unpack the source that $pin describes.
+fetch_source() {
+    local name suite series version sum
+    read -r name suite series version sum <<<"$pin"
+    use_apt deb-src "$(dpkg --print-architecture)" "$suite"
+    cd "$1" || exit
+    if archive apt-get source --download-only --tar-only "$name=$version"; then
+        sha256sum --check <<<"$sum $(echo ./*.orig.tar.xz)"
+    else
+        # Debian drops point releases. The signed index vouches for the newest.
+        version=$(archive apt-cache showsrc --only-source "$name" |
+            awk -v s="$series." '$1 == "Version:" && index($2, s) == 1 { print $2 }' |
+            sort -V | tail -n 1)
+        [[ -n $version ]] || die "$suite no longer has $name $series"
+        rm -f ./*.tar.*
+        archive apt-get source --download-only --tar-only "$name=$version"
+        echo "$version" >replacement
+    fi
+    mkdir tree
+    tar -xf ./*.orig.tar.xz --no-same-owner --strip-components=1 -C tree
+    rm ./*.tar.*
+}
+
+fill_source() {
+    stage "fetch ${pin%% *}" fetch_source "$1"
+}
+
+# use_source NAME: set $pristine to the unpacked source, which is never written
+# to, and $source_key to its identity.
+use_source() {
+    pin=$(grep "^$1 " "$top/scripts/sources.list")
+    product "source-$1" "$(key <<<"$pin")" fill_source
+    if [[ -f $product/replacement ]]; then
+        say "the pinned $1 has left the archive; using $(<"$product/replacement")"
+    fi
+    pristine=$product/tree
+    # shellcheck disable=SC2034
+    source_key=$(echo "$pin" | cat - "$product"/replacemen[t] | key)
+}
+
+# patched_tree DIR PATCH...: make DIR the pristine tree plus these patches. Only
+# files whose contents change are touched, so that make rebuilds no more than it
+# must. The others are hard links, which rsync replaces and never writes through.
+patched_tree() {
+    local tree=$1 staging=$1.staging touched=$1.touched patch
+    shift
+    if [[ ! -d $tree ]]; then
+        rm -rf "$staging"
+        mkdir -p "${tree%/*}"
+        cp -al "$pristine" "$staging"
+        mv "$staging" "$tree"
+    fi
+    sed -n 's|^--- a/\([^[:space:]]*\).*|\1|p' "$@" /dev/null >>"$touched"
+    sort -uo "$touched" "$touched"
+    rm -rf "$staging"
+    mkdir "$staging"
+    rsync --files-from="$touched" "$pristine" "$staging"
+    for patch; do
+        patch -p1 --force --silent --no-backup-if-mismatch -d "$staging" <"$patch" ||
+            die "${patch#"$top"/} does not apply"
+    done
+    rsync --recursive --checksum "$staging/" "$tree"
+}
