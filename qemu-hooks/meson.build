@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # Read by QEMU's build, not by ours: what each target compiles from our folders.
 
+subdir('common')
 subdir('x86')
 subdir('arm')

@@ -1,0 +1,46 @@
+/*
+ * How a PMU's counters follow the signals, and stop the vCPU in time.
+ *
+ * Each counter has a meter. Whenever it is asked to, a PMU adds what each
+ * meter has seen to its counter, and then draws up a new budget: which
+ * instrumentation it needs, and how far the vCPU can run before any counter
+ * could overflow. The budget is a lower bound, so most updates find nothing.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef CPU_MODEL_BUDGET_H
+#define CPU_MODEL_BUDGET_H
+
+#include "cpu-model/retire.h"
+
+typedef struct Meter {
+    Signals signals;
+    unsigned levels; /* a bit mask; 0 stops the meter */
+    uint64_t seen;
+} Meter;
+
+/* Follow @signals at @levels from now on. */
+void meter_start(Meter *meter, Retire *r, Signals signals, unsigned levels);
+
+/* How many there have been since the start or the previous call. */
+uint64_t meter_take(Meter *meter, Retire *r);
+
+/* Start a budget that needs nothing. No quick block may be running. */
+void budget_begin(Retire *r);
+
+/* Instrument a bit mask of @levels with TIER_COUNT or TIER_MODEL. */
+void budget_need(Retire *r, unsigned levels, unsigned tier);
+
+/*
+ * Instrument for @meter, and be spent once the instruction that brings its
+ * @distance'th event has retired, if not before. @distance is at least 1.
+ */
+void budget_add(Retire *r, const Meter *meter, uint64_t distance);
+
+/* Whether the PMU must be updated before another instruction runs. */
+static inline bool budget_is_spent(const Retire *r)
+{
+    return r->fuel < 0 || r->timing.slots_left < 0;
+}
+
+#endif

@@ -1,0 +1,113 @@
+/*
+ * Retirement accounting for one vCPU: how many of each signal there have been
+ * at each privilege level. Only that vCPU's thread touches it while it runs.
+ *
+ * A block runs in one of two ways. A quick block starts only if the budget
+ * (budget.h) proves that no counter can overflow inside it, and is accounted
+ * for as a whole when it ends. A careful block retires its instructions one by
+ * one and can stop after any of them. Both give the same numbers.
+ *
+ * Nothing is counted in advance, so a block that a fault cuts short needs no
+ * refund: retire_reach() accounts for the part that ran.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef CPU_MODEL_RETIRE_H
+#define CPU_MODEL_RETIRE_H
+
+#include "cpu-model/block.h"
+
+#define RETIRE_LEVELS 3
+
+/* The instrumentation that a block needs. These bits are in its lookup key. */
+enum {
+    TIER_COUNT = 1,
+    TIER_MODEL = 2,   /* never without TIER_COUNT */
+    TIER_CAREFUL = 4, /* likewise */
+};
+
+#define TIER_BITS 3
+
+typedef struct RetiredAccess {
+    uint64_t address;
+    AccessCost cost;
+} RetiredAccess;
+
+/* The latest instruction of a careful block: the one that a sample is of. */
+typedef struct RetiredInsn {
+    uint64_t pc;
+    uint64_t next_pc;
+    uint8_t flags;
+    RetiredAccess access[2]; /* by AccessKind, in the model tier */
+} RetiredInsn;
+
+typedef struct RetiredBranch {
+    uint64_t from;
+    uint64_t next; /* the address after the branch instruction */
+    uint64_t to;
+    Signal kind;
+    bool mispredicted;
+} RetiredBranch;
+
+typedef struct Retire {
+    /* Generated code uses these, and timing.slots_left. */
+    int64_t fuel;       /* instructions that are sure to overflow nothing */
+    const Block *block; /* running, and not yet accounted for; or NULL */
+    uint64_t tallies[RETIRE_LEVELS][BRANCH_KINDS]; /* by how the block ended */
+    uint64_t addresses[BLOCK_MAX_STEPS];
+
+    int64_t settled_fuel; /* differs from fuel if there may be tallies */
+    uint32_t next_insn;   /* the first of the block that has not retired */
+    bool careful;
+    uint8_t tiers[RETIRE_LEVELS];
+    uint64_t counts[RETIRE_LEVELS][SIGNAL_COUNT];
+    RetiredInsn last;
+    RetiredAccess repeated[2];
+
+    /* If set, sees each taken branch of modelled and of careful blocks. */
+    void (*branch_observer)(void *opaque, const RetiredBranch *branch);
+    void *observer_opaque;
+
+    Timing timing;
+} Retire;
+
+void retire_init(Retire *r, const TimingGeometry *geometry);
+void retire_destroy(Retire *r);
+
+/* The TIER bits for code at @level; 0 if it needs no instrumentation. */
+static inline unsigned retire_tier(const Retire *r, unsigned level)
+{
+    return r->tiers[level] | (r->tiers[level] && r->careful ? TIER_CAREFUL : 0);
+}
+
+/*
+ * Account for a whole modelled block that went on to @next_pc. There is one
+ * function for each kind of last instruction. Generated code does the same for
+ * a block that is only counted.
+ */
+typedef void RetireBlockFn(Retire *r, uint64_t next_pc);
+extern RetireBlockFn *const retire_block_fns[BRANCH_KINDS];
+
+/* Retire the running block's next instruction, of this @kind. */
+void retire_insn(Retire *r, Signal kind, uint64_t next_pc);
+
+/* Retire the running block's instructions that lie before @pc, if any. */
+void retire_reach(Retire *r, uint64_t pc);
+
+/* Forget the rest of the running block, if any. */
+static inline void retire_leave(Retire *r)
+{
+    r->block = NULL;
+    r->next_insn = 0;
+}
+
+/* One access of the string operation that a careful block is running. */
+void retire_repeat_access(Retire *r, AccessKind kind, uint64_t address);
+
+/* The sum of @signals so far, over a bit mask of @levels. */
+uint64_t retire_total(Retire *r, Signals signals, unsigned levels);
+
+/* Move the tallies into the counts. */
+void retire_settle(Retire *r);
+
+#endif

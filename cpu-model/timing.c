@@ -1,0 +1,155 @@
+/*
+ * The timing model's slow paths: what a miss and a misprediction cost.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "cpu-model/timing.h"
+
+#include <string.h>
+
+#define MAX_ENTRIES (UINT64_C(1) << 22)
+
+/* The store buffer hides all but this fraction of a store's miss. */
+#define STORE_OVERLAP 4
+
+static uint64_t entry_size(TimingStore store)
+{
+    return store < TIMING_DTLB ? 1 << TIMING_LINE_BITS : 1;
+}
+
+const char *timing_check_size(TimingStore store, uint64_t size)
+{
+    uint64_t entries = size / entry_size(store);
+
+    if (size % entry_size(store) == 0 && entries <= MAX_ENTRIES &&
+        cache_ways(entries)) {
+        return NULL;
+    }
+    return store < TIMING_DTLB
+               ? "must be 8 to 15 times a power of two, from 512 bytes to 256M"
+               : "must be 8 to 15 times a power of two, from 8 to 4M";
+}
+
+void timing_init(Timing *t, const TimingGeometry *geometry)
+{
+    memset(t, 0, sizeof(*t));
+    t->width = geometry->width;
+    t->slow_load_cycles = UINT32_MAX;
+    for (TimingStore store = 0; store < TIMING_STORES; store++) {
+        cache_init(&t->stores[store],
+                   geometry->size[store] / entry_size(store));
+    }
+}
+
+void timing_destroy(Timing *t)
+{
+    for (TimingStore store = 0; store < TIMING_STORES; store++) {
+        cache_destroy(&t->stores[store]);
+    }
+}
+
+void timing_reset(Timing *t)
+{
+    for (TimingStore store = 0; store < TIMING_STORES; store++) {
+        cache_clear(&t->stores[store]);
+    }
+    memset(t->streams, 0, sizeof(t->streams));
+    memset(&t->predictor, 0, sizeof(t->predictor));
+}
+
+uint64_t timing_worst_slots(uint32_t width, uint32_t insns, uint32_t accesses,
+                            uint32_t stall)
+{
+    uint64_t cycles = accesses * (TIMING_MEMORY_LATENCY + TIMING_WALK_LATENCY) +
+                      stall + TIMING_RECOVERY + TIMING_REFETCH;
+
+    return insns + TIMING_TAKEN_BRANCH_SLOTS + cycles * width;
+}
+
+void timing_flush(Timing *t, uint64_t address)
+{
+    for (TimingStore store = 0; store <= TIMING_LLC; store++) {
+        cache_evict(&t->stores[store], address >> TIMING_LINE_BITS);
+    }
+}
+
+/* Whether a miss on @line is next to the latest miss of some stream. */
+static bool follows_stream(StreamTable *table, uint64_t line)
+{
+    for (int i = 0; i < TIMING_STREAMS; i++) {
+        uint64_t *last = &table->last_line[i];
+
+        if (line == *last + 1 || line == *last - 1) {
+            *last = line;
+            return true;
+        }
+    }
+    table->last_line[table->next_victim++ % TIMING_STREAMS] = line;
+    return false;
+}
+
+static void find_line(Timing *t, bool code, uint64_t line, AccessCost *cost)
+{
+    if (cache_use(&t->stores[TIMING_L1D + code], line)) {
+        *cost = (AccessCost){TIMING_L1_LATENCY, .source = SOURCE_L1};
+        return;
+    }
+    if (cache_use(&t->stores[TIMING_L2], line)) {
+        *cost = (AccessCost){TIMING_L2_LATENCY, .source = SOURCE_L2};
+    } else if (cache_use(&t->stores[TIMING_LLC], line)) {
+        *cost = (AccessCost){TIMING_LLC_LATENCY, .source = SOURCE_LLC};
+    } else {
+        *cost = (AccessCost){TIMING_MEMORY_LATENCY, .source = SOURCE_MEMORY};
+    }
+    if (follows_stream(&t->streams[code], line)) {
+        cost->latency = TIMING_PREFETCHED_LATENCY;
+        cost->prefetched = true;
+    }
+}
+
+static void find_page(Timing *t, uint64_t *counts, AccessKind kind,
+                      uint64_t page, AccessCost *cost)
+{
+    Cache *tlb = &t->stores[TIMING_DTLB + (kind == ACCESS_FETCH)];
+
+    if (cache_use_hinted(tlb, page) || cache_use(tlb, page)) {
+        return;
+    }
+    cost->walked = !cache_use(&t->stores[TIMING_STLB], page);
+    cost->latency += cost->walked ? TIMING_WALK_LATENCY : TIMING_STLB_LATENCY;
+    counts[(cost->walked ? SIGNAL_LOAD_WALK : SIGNAL_LOAD_STLB) + kind]++;
+}
+
+AccessCost timing_search(Timing *t, uint64_t *counts, AccessKind kind,
+                         uint64_t address)
+{
+    bool code = kind == ACCESS_FETCH;
+    AccessCost cost;
+    uint32_t stall;
+
+    find_line(t, code, address >> TIMING_LINE_BITS, &cost);
+    find_page(t, counts, kind, address >> TIMING_PAGE_BITS, &cost);
+    counts[SIGNAL_LOAD_L1 + kind * ACCESS_SOURCES + cost.source]++;
+    counts[SIGNAL_SLOW_LOADS] +=
+        kind == ACCESS_LOAD && cost.latency > t->slow_load_cycles;
+
+    stall = cost.latency - TIMING_L1_LATENCY;
+    if (kind == ACCESS_STORE) {
+        stall /= STORE_OVERLAP;
+    }
+    counts[SIGNAL_LOAD_STALLS + kind] += stall;
+    timing_spend(t, counts, code ? SIGNAL_FRONTEND_SLOTS : SIGNAL_BACKEND_SLOTS,
+                 stall * t->width);
+    return cost;
+}
+
+void timing_mispredict(Timing *t, uint64_t *counts, Signal miss)
+{
+    counts[miss]++;
+    counts[SIGNAL_RECOVERY_STALLS] += TIMING_RECOVERY;
+    counts[SIGNAL_FETCH_STALLS] += TIMING_REFETCH;
+    counts[SIGNAL_DROPPED_SLOTS] += t->width;
+    timing_spend(t, counts, SIGNAL_BAD_SPECULATION_SLOTS,
+                 TIMING_RECOVERY * t->width);
+    timing_spend(t, counts, SIGNAL_FRONTEND_SLOTS, TIMING_REFETCH * t->width);
+}

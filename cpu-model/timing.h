@@ -1,0 +1,202 @@
+/*
+ * The timing model, which docs/timing-model.md describes: an in-order core
+ * that spends one issue slot on each instruction, and stalls for misses,
+ * mispredictions and long operations. It is a pure function of the
+ * instructions and addresses that it is shown.
+ *
+ * Each function adds to @counts, an array indexed by Signal. What runs for
+ * every block is inline.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef CPU_MODEL_TIMING_H
+#define CPU_MODEL_TIMING_H
+
+#include "cpu-model/cache.h"
+#include "cpu-model/predictor.h"
+#include "cpu-model/signals.h"
+
+#define TIMING_LINE_BITS 6
+#define TIMING_PAGE_BITS 12
+#define TIMING_STREAMS 16
+#define TIMING_TAKEN_BRANCH_SLOTS 2
+
+/* In cycles. */
+enum {
+    TIMING_L1_LATENCY = 5,
+    TIMING_PREFETCHED_LATENCY = 9,
+    TIMING_L2_LATENCY = 13,
+    TIMING_LLC_LATENCY = 42,
+    TIMING_MEMORY_LATENCY = 200,
+    TIMING_STLB_LATENCY = 7,
+    TIMING_WALK_LATENCY = 30,
+    TIMING_RECOVERY = 15,
+    TIMING_REFETCH = 2,
+    TIMING_BUS_CYCLE = 100,
+};
+
+typedef enum TimingStore {
+    TIMING_L1D,
+    TIMING_L1I,
+    TIMING_L2,
+    TIMING_LLC,
+    TIMING_DTLB,
+    TIMING_ITLB,
+    TIMING_STLB,
+    TIMING_STORES
+} TimingStore;
+
+typedef struct TimingGeometry {
+    uint32_t width;               /* issue slots in a cycle */
+    uint64_t size[TIMING_STORES]; /* bytes of a cache, entries of a TLB */
+} TimingGeometry;
+
+typedef enum AccessKind {
+    ACCESS_LOAD,
+    ACCESS_STORE,
+    ACCESS_FETCH,
+} AccessKind;
+
+typedef enum AccessSource {
+    SOURCE_L1,
+    SOURCE_L2,
+    SOURCE_LLC,
+    SOURCE_MEMORY,
+    ACCESS_SOURCES
+} AccessSource;
+
+typedef struct AccessCost {
+    uint16_t latency; /* cycles */
+    uint8_t source;   /* an AccessSource */
+    bool prefetched;
+    bool walked;
+} AccessCost;
+
+typedef struct StreamTable {
+    uint64_t last_line[TIMING_STREAMS];
+    uint32_t next_victim;
+} StreamTable;
+
+typedef struct Timing {
+    /* The clock counts down, so that generated code can test it cheaply. */
+    int64_t slots_left;
+    uint64_t deadline;
+    uint32_t width;
+    uint32_t slow_load_cycles; /* at least TIMING_L1_LATENCY */
+    StreamTable streams[2];    /* data, code */
+    Cache stores[TIMING_STORES];
+    Predictor predictor;
+} Timing;
+
+/* NULL if @store can have this size; else the rule that it breaks. */
+const char *timing_check_size(TimingStore store, uint64_t size);
+
+void timing_init(Timing *t, const TimingGeometry *geometry);
+void timing_destroy(Timing *t);
+
+/* Empty the caches and predictors. The clock runs on. */
+void timing_reset(Timing *t);
+
+/* The most slots that @insns with these accesses and static stalls can take. */
+uint64_t timing_worst_slots(uint32_t width, uint32_t insns, uint32_t accesses,
+                            uint32_t stall);
+
+/* Drop a line from every cache. */
+void timing_flush(Timing *t, uint64_t address);
+
+/* The slow halves of timing_access() and timing_branch(). */
+AccessCost timing_search(Timing *t, uint64_t *counts, AccessKind kind,
+                         uint64_t address);
+void timing_mispredict(Timing *t, uint64_t *counts, Signal miss);
+
+/* The slots that have passed, at any privilege level, while the model ran. */
+static inline uint64_t timing_slots(const Timing *t)
+{
+    return t->deadline - t->slots_left;
+}
+
+static inline uint64_t timing_cycles(const Timing *t)
+{
+    return timing_slots(t) / t->width;
+}
+
+static inline void timing_spend(Timing *t, uint64_t *counts, Signal share,
+                                uint32_t slots)
+{
+    counts[share] += slots;
+    t->slots_left -= slots;
+}
+
+/* Issue @insns, whose long operations take @stall cycles in all. */
+static inline void timing_issue(Timing *t, uint64_t *counts, uint32_t insns,
+                                uint32_t stall)
+{
+    timing_spend(t, counts, SIGNAL_RETIRING_SLOTS, insns);
+    if (stall) {
+        counts[SIGNAL_EXECUTE_STALLS] += stall;
+        timing_spend(t, counts, SIGNAL_BACKEND_SLOTS, stall * t->width);
+    }
+}
+
+static inline AccessCost timing_access(Timing *t, uint64_t *counts,
+                                       AccessKind kind, uint64_t address)
+{
+    Cache *side = &t->stores[kind == ACCESS_FETCH];
+
+    if (cache_use_hinted(side + TIMING_DTLB, address >> TIMING_PAGE_BITS) &&
+        cache_use_hinted(side + TIMING_L1D, address >> TIMING_LINE_BITS)) {
+        counts[SIGNAL_LOAD_L1 + kind * ACCESS_SOURCES]++;
+        return (AccessCost){.latency = TIMING_L1_LATENCY};
+    }
+    return timing_search(t, counts, kind, address);
+}
+
+/*
+ * A branch of this @kind at @pc, followed in memory by @next, went to @target.
+ * Returns whether it was mispredicted.
+ */
+static inline bool timing_branch(Timing *t, uint64_t *counts, Signal kind,
+                                 uint64_t pc, uint64_t next, uint64_t target)
+{
+    Predictor *p = &t->predictor;
+    Signal miss = SIGNAL_MISSED_TAKEN;
+    bool foreseen = true;
+
+    switch (kind) {
+    case SIGNAL_COND_NOT_TAKEN:
+        miss = SIGNAL_MISSED_NOT_TAKEN;
+        foreseen = predictor_direction(p, pc, false);
+        break;
+    case SIGNAL_COND_TAKEN:
+        foreseen = predictor_direction(p, pc, true);
+        break;
+    case SIGNAL_CALL:
+        predictor_call(p, next);
+        break;
+    case SIGNAL_INDIRECT_CALL:
+        miss = SIGNAL_MISSED_INDIRECT_CALL;
+        predictor_call(p, next);
+        foreseen = predictor_target(p, pc, target);
+        break;
+    case SIGNAL_INDIRECT_JUMP:
+        miss = SIGNAL_MISSED_INDIRECT_JUMP;
+        foreseen = predictor_target(p, pc, target);
+        break;
+    case SIGNAL_RETURN:
+        miss = SIGNAL_MISSED_RETURN;
+        foreseen = predictor_return(p, target);
+        break;
+    default:
+        break;
+    }
+    if (kind >= SIGNAL_COND_TAKEN) {
+        timing_spend(t, counts, SIGNAL_FRONTEND_SLOTS,
+                     TIMING_TAKEN_BRANCH_SLOTS);
+    }
+    if (!foreseen) {
+        timing_mispredict(t, counts, miss);
+    }
+    return !foreseen;
+}
+
+#endif

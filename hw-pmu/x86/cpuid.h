@@ -1,0 +1,19 @@
+/*
+ * What CPUID says about the Ice Lake PMU and its modelled caches.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef HW_PMU_X86_CPUID_H
+#define HW_PMU_X86_CPUID_H
+
+#include "cpu-model/timing.h"
+
+typedef struct CpuidLeaf {
+    uint32_t eax, ebx, ecx, edx;
+} CpuidLeaf;
+
+/* Amend what the CPU would answer without a PMU. */
+void icelake_cpuid(const Timing *timing, bool hypervisor, uint32_t leaf,
+                   uint32_t subleaf, CpuidLeaf *answer);
+
+#endif
