@@ -4,12 +4,13 @@
 
 set -euo pipefail
 shopt -s nullglob inherit_errexit
-export LC_ALL=C.UTF-8
+export LC_ALL=C.UTF-8 PYTHONDONTWRITEBYTECODE=1
 
-top=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+top=$(cd -P "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 cache=$(realpath -m "${PERFBOARD_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/perfboard}")
 jobs=${PERFBOARD_JOBS:-$(nproc)}
-export top cache jobs
+build=$(realpath -m "${PERFBOARD_BUILD:-$top/build}")
+export top cache jobs build
 
 # The upstream builds must not pick up the caller's compiler settings.
 unset CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS LIBRARY_PATH CPATH MAKEFLAGS
@@ -47,14 +48,14 @@ lock() {
 # stage NAME COMMAND...: run a long command into a log. Show a line of
 # progress now and then, and the end of the log if the command fails.
 stage() {
-    local name=$1 log=$cache/logs/${1// /-}.log start=$SECONDS status ticker
+    local title=$1 log=$cache/logs/${1// /-}.log start=$SECONDS status ticker
     local TIMEFORMAT='%0R s, CPU %0U s user and %0S s system'
     shift
-    say "$name"
+    say "$title"
     : >"$log"
     while sleep 1 && kill -0 $$; do
         if (((SECONDS - start) % 20 == 0)); then
-            say "$name: $((SECONDS - start)) s, $(wc -l <"$log") steps:" \
+            say "$title: $((SECONDS - start)) s, $(wc -l <"$log") steps:" \
                 "$(tail -n 1 "$log" | tr -s ' ' | cut -c1-50)"
         fi
     done >/dev/null &
@@ -66,23 +67,23 @@ stage() {
     kill "$ticker"
     if ((status != 0)); then
         tail -n 40 "$log" >&2
-        die "$name failed; the whole log is $log"
+        die "$title failed; the whole log is $log"
     fi
-    say "$name: done in $(tail -n 1 "$log")"
+    say "$title: done in $(tail -n 1 "$log")"
 }
 
 # product NAME KEY FUNCTION: set $product to the cached folder for KEY. If
 # there is none, FUNCTION fills the folder given as its argument. A folder gets
 # its final name only when whole, so an interrupted build is never taken for one.
 product() {
-    local name=$1 folder=$cache/products/$1/$2 fill=$3
+    local folder=$cache/products/$1/$2
     if [[ ! -d $folder ]]; then
         (
-            lock "$name"
+            lock "$1"
             [[ -d $folder ]] && exit
             rm -rf "$folder.partial"
             mkdir -p "$folder.partial"
-            "$fill" "$folder.partial"
+            "$3" "$folder.partial"
             mv "$folder.partial" "$folder"
             # Keep the four that were used last.
             find "${folder%/*}" -mindepth 1 -maxdepth 1 -printf '%T@ %p\n' |
@@ -94,10 +95,15 @@ product() {
     product=$folder
 }
 
-# deliver FILE OUTPUT: copy out of the cache, without disturbing a running guest.
+# deliver FILE [OUTPUT]: copy out of the cache, unless that was done already,
+# without disturbing a running guest. With no OUTPUT, print where FILE is.
 deliver() {
-    cp --reflink=auto "$1" "$2.new"
-    mv "$2.new" "$2"
+    if [[ -z ${2:-} ]]; then
+        echo "$1"
+    elif [[ ! -f $2 || $1 -nt $2 || $1 -ot $2 ]]; then
+        cp --reflink=auto --preserve=timestamps "$1" "$2.new"
+        mv "$2.new" "$2"
+    fi
 }
 
 # use_arch ARCH: set the names that each tool has for a guest architecture.

@@ -1,0 +1,180 @@
+/*
+ * The user's command as a process.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "guest-tests/init/command.h"
+
+#include <elf.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <pty.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mount.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "guest-tests/init/protocol.h"
+#include "guest-tests/init/support.h"
+#include "guest-tests/init/system.h"
+
+enum {
+    CANNOT_RUN = 126,
+    NOT_FOUND = 127
+};
+
+static char **take_strings(char **cursor, uint32_t count)
+{
+    char **strings = calloc(count + 1, sizeof(*strings));
+
+    for (uint32_t i = 0; strings && i < count; i++) {
+        strings[i] = *cursor;
+        *cursor += strlen(*cursor) + 1;
+    }
+    return strings;
+}
+
+__attribute__((noreturn)) static void refuse(int status, const char *name,
+                                             const char *reason)
+{
+    dprintf(STDERR_FILENO, "perfboard: %s: %s\n", name, reason);
+    _exit(status);
+}
+
+__attribute__((noreturn)) static void execute(char **argv)
+{
+    bool is_path = strchr(argv[0], '/');
+    char magic[SELFMAG + 1];
+
+    /* execvp() would hand a foreign binary to the shell, as a script. */
+    if (is_path && execv(argv[0], argv) < 0 && errno == ENOEXEC &&
+        strcmp(read_text(argv[0], magic, sizeof(magic)), ELFMAG) == 0) {
+        refuse(CANNOT_RUN, argv[0], "not a program for this board's CPU");
+    }
+    execvp(argv[0], argv);
+    if (errno != ENOENT) {
+        refuse(CANNOT_RUN, argv[0], strerror(errno));
+    }
+    if (is_path && access(argv[0], F_OK) == 0) {
+        refuse(CANNOT_RUN, argv[0], "its interpreter is not in the guest");
+    }
+    refuse(NOT_FOUND, argv[0], "not found in the guest");
+}
+
+__attribute__((noreturn)) static void
+become_command(const ExecRequest *request, char *strings, const int stream[3])
+{
+    char **folder = take_strings(&strings, 1);
+    char **argv = take_strings(&strings, request->argc);
+    sigset_t none;
+
+    environ = take_strings(&strings, request->envc);
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    setsid();
+    for (int i = 0; i < 3; i++) {
+        dup2(stream[i], i);
+        /* Only its owner can open /dev/stdout again. */
+        fchown(i, request->uid, request->gid);
+    }
+    if (request->flags & EXEC_TERMINAL) {
+        ioctl(STDIN_FILENO, TIOCSCTTY, 0);
+    }
+    if (getenv("HOME") && access(getenv("HOME"), F_OK) < 0) {
+        make_path(getenv("HOME"));
+        chown(getenv("HOME"), request->uid, request->gid);
+    }
+    if (!folder || !argv || !environ || chdir(*folder) < 0 ||
+        setgid(request->gid) < 0 || setuid(request->uid) < 0) {
+        refuse(CANNOT_RUN, "starting the command", strerror(errno));
+    }
+    execute(argv);
+}
+
+static void open_pipes(int ours[3], int theirs[3])
+{
+    for (int i = 0; i < 3; i++) {
+        int ends[2];
+
+        must(pipe2(ends, O_CLOEXEC), "making a pipe");
+        ours[i] = ends[i == STDIN_FILENO];
+        theirs[i] = ends[i != STDIN_FILENO];
+    }
+}
+
+static void open_terminal(int ours[3], int theirs[3], struct winsize *window)
+{
+    int master, slave;
+
+    if (openpty(&master, &slave, NULL, NULL, window) < 0) {
+        give_up("no terminal; the kernel needs CONFIG_UNIX98_PTYS: %m");
+    }
+    for (int i = 0; i < 3; i++) {
+        ours[i] = i == STDERR_FILENO ? -1 : fcntl(master, F_DUPFD_CLOEXEC, 3);
+        theirs[i] = fcntl(slave, F_DUPFD_CLOEXEC, 3);
+    }
+    close(master);
+    close(slave);
+}
+
+void command_start(Command *command, char *request)
+{
+    char *strings = request + sizeof(ExecRequest);
+    ExecRequest header;
+    int theirs[3];
+
+    memcpy(&header, request, sizeof(header));
+    command->flags = header.flags;
+    snprintf(command->folder, sizeof(command->folder), "%s", strings);
+    if (command->flags & EXEC_SCRATCH) {
+        make_path(command->folder);
+        must(mount("tmpfs", command->folder, "tmpfs", 0, NULL),
+             command->folder);
+    }
+    if (command->flags & EXEC_TERMINAL) {
+        open_terminal(command->fd, theirs, &command->window);
+    } else {
+        open_pipes(command->fd, theirs);
+    }
+    command->pid = must(fork(), "starting the command");
+    if (command->pid == 0) {
+        become_command(&header, strings, theirs);
+    }
+    for (int i = 0; i < 3; i++) {
+        close(theirs[i]);
+        if (command->fd[i] >= 0) {
+            fcntl(command->fd[i], F_SETFL, O_NONBLOCK);
+        }
+    }
+}
+
+void command_close(Command *command, int stream)
+{
+    if (command->fd[stream] >= 0) {
+        close(command->fd[stream]);
+        command->fd[stream] = -1;
+    }
+}
+
+void command_kill_rest(void)
+{
+    do {
+        kill(-1, SIGKILL);
+    } while (wait(NULL) > 0);
+}
+
+void command_finish(Command *command)
+{
+    for (int i = 0; i < 3; i++) {
+        command_close(command, i);
+    }
+    if (command->flags & EXEC_SCRATCH) {
+        umount2(command->folder, MNT_DETACH);
+    }
+    command->pid = 0;
+    sync();
+}

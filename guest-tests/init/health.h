@@ -1,0 +1,21 @@
+/*
+ * What the guest can say about its own state.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef GUEST_TESTS_INIT_HEALTH_H
+#define GUEST_TESTS_INIT_HEALTH_H
+
+#include <stdint.h>
+
+#include "guest-tests/init/support.h"
+
+/* Append the lines that the kernel has logged since the last call. */
+void health_kernel_log(Buffer *lines);
+
+uint32_t health_taint(void);
+
+/* List the user's processes on the console, with where each one waits. */
+void health_census(void);
+
+#endif

@@ -1,0 +1,81 @@
+/*
+ * What the launcher and the guest's init say to each other.
+ *
+ * The initramfs holds SETUP_FILE, which tells init what to load and mount.
+ * After that both sides send frames over one virtio port. Host and guest are
+ * both little-endian.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef GUEST_TESTS_INIT_PROTOCOL_H
+#define GUEST_TESTS_INIT_PROTOCOL_H
+
+#include <stdint.h>
+
+/* Pairs of NUL-terminated strings: one of the keys below, then its value. */
+#define SETUP_FILE "setup"
+#define SETUP_MODULE "module" /* load this file of the initramfs */
+#define SETUP_ROOT "root"     /* take the root tree from this 9p tag */
+#define SETUP_SHARE "share"   /* mount the next share here, read-write */
+#define SETUP_SHARE_RO "share-ro"
+#define SETUP_TIME "time" /* seconds since 1970 */
+
+/* Frames that init takes before any from the port. */
+#define REQUESTS_FILE "requests"
+
+/* A program to put in the place of our perf. */
+#define OWN_PERF_FILE "own-perf"
+
+/* The nth share's 9p tag. */
+#define SHARE_TAG "share%u"
+
+/* A line on the console that starts so is init's last, or else a note. */
+#define INIT_PREFIX "perfboard-init: "
+#define INIT_NOTE "note: "
+
+#define CHUNK_SIZE 65536
+
+typedef enum {
+    /* To the guest */
+    FRAME_EXEC,   /* ExecRequest */
+    FRAME_STDIN,  /* bytes, or none for end of file */
+    FRAME_SIGNAL, /* int32_t: a signal for the command's process group */
+    FRAME_RESIZE, /* struct winsize */
+    FRAME_CLOSE,  /* int32_t: nobody reads this descriptor's output now */
+    FRAME_CENSUS, /* list the processes on the console */
+
+    /* To the host */
+    FRAME_READY,
+    FRAME_STDOUT,
+    FRAME_STDERR,
+    FRAME_STDIN_TAKEN, /* the host may send another chunk */
+    FRAME_KERNEL_LOG,  /* whole lines, since the last such frame */
+    FRAME_EXIT,        /* ExitReport; all output and shared files precede it */
+} FrameType;
+
+typedef struct FrameHeader {
+    uint32_t type;
+    uint32_t size;
+} FrameHeader;
+
+enum {
+    EXEC_TERMINAL = 1 << 0,    /* run on a pseudo-terminal, not on pipes */
+    EXEC_SCRATCH = 1 << 1,     /* make the folder empty, and discard it after */
+    EXEC_HOLD_OUTPUT = 1 << 2, /* send nothing until the command has ended */
+};
+
+/* NUL-terminated strings follow: the folder, the arguments, the environment. */
+typedef struct ExecRequest {
+    uint32_t flags;
+    uint32_t uid;
+    uint32_t gid;
+    uint32_t argc;
+    uint32_t envc;
+} ExecRequest;
+
+typedef struct ExitReport {
+    uint32_t status; /* as a shell gives it */
+    uint32_t taint;  /* /proc/sys/kernel/tainted */
+} ExitReport;
+
+#endif

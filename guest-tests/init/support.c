@@ -1,0 +1,126 @@
+/*
+ * Errors and byte buffers for the guest's init.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "guest-tests/init/support.h"
+
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/reboot.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "guest-tests/init/protocol.h"
+
+static void tell_list(const char *kind, const char *format, va_list args)
+{
+    char text[512];
+
+    vsnprintf(text, sizeof(text), format, args);
+    dprintf(STDERR_FILENO, "\n" INIT_PREFIX "%s%s\n", kind, text);
+    tcdrain(STDERR_FILENO);
+}
+
+void tell(const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    tell_list(INIT_NOTE, format, args);
+    va_end(args);
+}
+
+void give_up(const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    tell_list("", format, args);
+    va_end(args);
+    /* QEMU exits on a reset, which unlike power-off needs no driver. */
+    reboot(RB_AUTOBOOT);
+    _exit(EXIT_FAILURE);
+}
+
+int must(int result, const char *what)
+{
+    if (result < 0) {
+        give_up("%s: %m", what);
+    }
+    return result;
+}
+
+static void reserve(Buffer *buffer, size_t room)
+{
+    size_t offset = buffer->data - buffer->memory;
+    char *memory;
+
+    if (offset + buffer->size + room <= buffer->capacity) {
+        return;
+    }
+    buffer->capacity = 2 * (buffer->size + room);
+    memory = malloc(buffer->capacity);
+    if (!memory) {
+        give_up("the guest is out of memory: raise --memory");
+    }
+    if (buffer->size) {
+        memcpy(memory, buffer->data, buffer->size);
+    }
+    free(buffer->memory);
+    buffer->memory = buffer->data = memory;
+}
+
+void buffer_append(Buffer *buffer, const void *data, size_t size)
+{
+    if (size) {
+        reserve(buffer, size);
+        memcpy(buffer->data + buffer->size, data, size);
+        buffer->size += size;
+    }
+}
+
+void buffer_drop(Buffer *buffer, size_t size)
+{
+    buffer->size -= size;
+    buffer->data = buffer->size ? buffer->data + size : buffer->memory;
+}
+
+ssize_t buffer_read(Buffer *buffer, int fd)
+{
+    ssize_t got;
+
+    reserve(buffer, CHUNK_SIZE);
+    got = read(fd, buffer->data + buffer->size, CHUNK_SIZE);
+    if (got > 0) {
+        buffer->size += got;
+    }
+    return got;
+}
+
+void buffer_load(Buffer *buffer, const char *path)
+{
+    int fd = open(path, O_RDONLY);
+
+    if (fd >= 0) {
+        while (buffer_read(buffer, fd) > 0) {
+        }
+        close(fd);
+    }
+}
+
+char *read_text(const char *path, char *text, size_t size)
+{
+    int fd = open(path, O_RDONLY);
+    ssize_t got = 0;
+
+    if (fd >= 0) {
+        got = read(fd, text, size - 1);
+        close(fd);
+    }
+    text[got > 0 ? got : 0] = '\0';
+    return text;
+}

@@ -1,0 +1,299 @@
+/*
+ * The guest's file systems. The root is an overlay: memory for whatever is
+ * written, over the selftests, over perf, over Debian or the user's own tree.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "guest-tests/init/system.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <limits.h>
+#include <net/if.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mount.h>
+#include <sys/sendfile.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "guest-tests/init/protocol.h"
+#include "guest-tests/init/support.h"
+
+#define NINEP "trans=virtio,version=9p2000.L,msize=512000,"
+
+typedef struct Driver {
+    const char *path; /* exists if the kernel has it */
+    const char *option;
+} Driver;
+
+static const Driver boot_drivers[] = {
+#ifdef __x86_64__
+    {"/sys/bus/pci", "CONFIG_PCI"},
+    {"/sys/bus/pci/drivers/virtio-pci", "CONFIG_VIRTIO_PCI"},
+#else
+    {"/sys/bus/platform/drivers/virtio-mmio", "CONFIG_VIRTIO_MMIO"},
+#endif
+    {"/sys/bus/virtio/drivers/virtio_blk", "CONFIG_VIRTIO_BLK"},
+    {"/sys/bus/virtio/drivers/virtio_console", "CONFIG_VIRTIO_CONSOLE"},
+    {"/sys/bus/virtio/drivers/9pnet_virtio", "CONFIG_NET_9P_VIRTIO"},
+    {NULL, NULL},
+};
+
+/* Commands run without these, but not those that people come here for. */
+static const Driver board_drivers[] = {
+    {"/sys/bus/event_source", "CONFIG_PERF_EVENTS"},
+#ifdef __aarch64__
+    {"/sys/bus/coresight", "CONFIG_CORESIGHT"},
+    {"/sys/bus/amba/drivers/coresight-etm4x", "CONFIG_CORESIGHT_SOURCE_ETM4X"},
+    {"/sys/bus/amba/drivers/coresight-tmc",
+     "CONFIG_CORESIGHT_LINK_AND_SINK_TMC"},
+#endif
+    {NULL, NULL},
+};
+
+static Buffer setup;
+
+/* The value after @key, which points into the setup file. */
+static const char *value_of(const char *key)
+{
+    return key + strlen(key) + 1;
+}
+
+static const char *next_key(const char *key)
+{
+    key = key ? value_of(value_of(key)) : setup.data;
+    return key < setup.data + setup.size ? key : NULL;
+}
+
+static const char *setup_value(const char *wanted)
+{
+    for (const char *key = next_key(NULL); key; key = next_key(key)) {
+        if (strcmp(key, wanted) == 0) {
+            return value_of(key);
+        }
+    }
+    return NULL;
+}
+
+static const char *missing_option(const Driver *driver)
+{
+    while (driver->path && access(driver->path, F_OK) == 0) {
+        driver++;
+    }
+    return driver->option;
+}
+
+static void lacks(const char *option)
+{
+    give_up("the kernel lacks %s: turn it on, or give --modules if it is a "
+            "module",
+            option);
+}
+
+void make_path(const char *path)
+{
+    char partial[PATH_MAX];
+
+    for (const char *end = path; *end;) {
+        end = strchrnul(end + 1, '/');
+        snprintf(partial, sizeof(partial), "%.*s", (int)(end - path), path);
+        mkdir(partial, 0755);
+    }
+}
+
+/* @option names the kernel's support for @type; NULL if we can do without. */
+static void mount_at(const char *path, const char *type, const char *source,
+                     unsigned long flags, const char *data, const char *option)
+{
+    make_path(path);
+    if (mount(source, path, type, flags, data) == 0 || !option) {
+        return;
+    }
+    if (errno == ENODEV) {
+        lacks(option);
+    }
+    give_up("cannot mount %s (%s, %s): %m", path, type, option);
+}
+
+static void mount_memory(const char *path, const char *data)
+{
+    mount_at(path, "tmpfs", "tmpfs", 0, data, "CONFIG_TMPFS");
+}
+
+static void mount_kernel_trees(void)
+{
+    mount_at("/dev", "devtmpfs", "devtmpfs", 0, NULL, "CONFIG_DEVTMPFS");
+    mount_at("/proc", "proc", "proc", 0, NULL, "CONFIG_PROC_FS");
+    mount_at("/sys", "sysfs", "sysfs", 0, NULL, "CONFIG_SYSFS");
+}
+
+static void load_modules(void)
+{
+    for (const char *key = next_key(NULL); key; key = next_key(key)) {
+        if (strcmp(key, SETUP_MODULE) == 0) {
+            const char *path = value_of(key);
+            int fd = must(open(path, O_RDONLY), path);
+
+            /* ENODEV is a driver saying that its hardware is not here. */
+            if (syscall(SYS_finit_module, fd, "", 0) < 0 && errno != EEXIST &&
+                errno != ENODEV) {
+                give_up("cannot load %s: %m; are the --modules this kernel's?",
+                        path);
+            }
+            close(fd);
+            unlink(path);
+        }
+    }
+}
+
+static void mount_image(const char *path, const char *disk)
+{
+    mount_at(path, "erofs", disk, MS_RDONLY, NULL, "CONFIG_EROFS_FS");
+}
+
+static void install_own_perf(const char *path)
+{
+    int from = open(OWN_PERF_FILE, O_RDONLY), to;
+
+    if (from >= 0) {
+        to = must(open(path, O_WRONLY | O_TRUNC), path);
+        while (must((int)sendfile(to, from, NULL, INT_MAX), path) > 0) {
+        }
+        close(to);
+        close(from);
+        unlink(OWN_PERF_FILE);
+    }
+}
+
+static void enter_root(void)
+{
+    const char *own_root = setup_value(SETUP_ROOT);
+
+    mount_image("/debian", "/dev/vda");
+    mount_image("/perf", "/dev/vdb");
+    mount_image("/tests", "/dev/vdc");
+    if (own_root) {
+        mount_at("/base", "9p", own_root, MS_RDONLY, NINEP "cache=loose",
+                 "CONFIG_9P_FS");
+    } else {
+        must(symlink("debian", "/base"), "/base");
+    }
+    mount_memory("/changes", "mode=755");
+    make_path("/changes/upper");
+    make_path("/changes/work");
+    mount_at("/new", "overlay", "overlay", 0,
+             "lowerdir=/tests:/perf:/base,upperdir=/changes/upper,"
+             "workdir=/changes/work",
+             "CONFIG_OVERLAY_FS");
+    mount_at("/new/opt/perfboard/debian", NULL, "/debian", MS_BIND, NULL, NULL);
+    install_own_perf("/new/opt/perfboard/perf/bin/perf");
+
+    must(chdir("/new"), "/new");
+    must(mount(".", "/", NULL, MS_MOVE, NULL), "moving the root");
+    must(chroot("."), "entering the root");
+}
+
+static void mount_usual_trees(void)
+{
+    static const char *const kernel_trees[][2] = {
+        {"/dev/pts", "devpts"},           {"/sys/kernel/tracing", "tracefs"},
+        {"/sys/kernel/debug", "debugfs"}, {"/sys/kernel/config", "configfs"},
+        {"/sys/fs/cgroup", "cgroup2"},    {"/sys/fs/bpf", "bpf"},
+    };
+    static const char *const links[][2] = {
+        {"/proc/self/fd", "/dev/fd"},       {"/proc/self/fd/0", "/dev/stdin"},
+        {"/proc/self/fd/1", "/dev/stdout"}, {"/proc/self/fd/2", "/dev/stderr"},
+        {"/proc/self/mounts", "/etc/mtab"},
+    };
+
+    mount_kernel_trees();
+    for (size_t i = 0; i < sizeof(kernel_trees) / sizeof(*kernel_trees); i++) {
+        const char *type = kernel_trees[i][1];
+
+        mount_at(kernel_trees[i][0], type, type, 0, NULL, NULL);
+    }
+    for (size_t i = 0; i < sizeof(links) / sizeof(*links); i++) {
+        symlink(links[i][0], links[i][1]);
+    }
+    chmod("/sys/kernel/tracing", 0755);
+    mount_memory("/tmp", "mode=1777");
+    mount_memory("/dev/shm", "mode=1777");
+    mount_memory("/run", "mode=755");
+}
+
+/* Without a cache, 9p refuses shared mappings; with a loose one, it is stale.
+ */
+static void mount_shares(void)
+{
+    unsigned count = 0;
+
+    for (const char *key = next_key(NULL); key; key = next_key(key)) {
+        bool read_only = strcmp(key, SETUP_SHARE_RO) == 0;
+        char tag[32];
+
+        if (read_only || strcmp(key, SETUP_SHARE) == 0) {
+            snprintf(tag, sizeof(tag), SHARE_TAG, count++);
+            mount_at(value_of(key), "9p", tag, read_only ? MS_RDONLY : 0,
+                     NINEP "cache=mmap", "CONFIG_9P_FS");
+        }
+    }
+}
+
+static void raise_loopback(void)
+{
+    struct ifreq request = {.ifr_name = "lo", .ifr_flags = IFF_UP};
+    int fd = socket(AF_INET, SOCK_DGRAM, 0);
+
+    if (fd >= 0) {
+        ioctl(fd, SIOCSIFFLAGS, &request);
+        close(fd);
+    }
+}
+
+void system_start(void)
+{
+    struct timespec now = {0};
+    const char *option;
+
+    buffer_load(&setup, SETUP_FILE);
+    now.tv_sec = strtoll(setup_value(SETUP_TIME), NULL, 10);
+    clock_settime(CLOCK_REALTIME, &now);
+    mount_kernel_trees();
+    load_modules();
+    option = missing_option(boot_drivers);
+    if (option) {
+        lacks(option);
+    }
+    option = missing_option(board_drivers);
+    if (option) {
+        tell("the kernel lacks %s, so it cannot drive all of this board",
+             option);
+    }
+    enter_root();
+    mount_usual_trees();
+    mount_shares();
+    sethostname("perfboard", strlen("perfboard"));
+    raise_loopback();
+}
+
+int system_open_port(void)
+{
+    glob_t found;
+    int fd;
+
+    /* The driver adds its ports from a work queue. */
+    while (glob("/dev/vport*p1", 0, NULL, &found) != 0) {
+        usleep(1000);
+    }
+    fd = must(open(found.gl_pathv[0], O_RDWR | O_CLOEXEC), found.gl_pathv[0]);
+    globfree(&found);
+    return fd;
+}

@@ -1,0 +1,18 @@
+/*
+ * Turn a freshly booted kernel into a usable system.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef GUEST_TESTS_INIT_SYSTEM_H
+#define GUEST_TESTS_INIT_SYSTEM_H
+
+/* Load modules, mount everything and leave the initramfs. */
+void system_start(void);
+
+/* Open the port to the launcher. */
+int system_open_port(void);
+
+/* Create a folder and its parents. */
+void make_path(const char *path);
+
+#endif

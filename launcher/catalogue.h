@@ -1,0 +1,33 @@
+/*
+ * The tests that `perfboard test` knows. docs/testing.md describes the keys.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef LAUNCHER_CATALOGUE_H
+#define LAUNCHER_CATALOGUE_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct Test {
+    char *name;
+    GStrv argv;
+    GStrv boards;   /* globs; empty for all */
+    GStrv settings; /* KEY=VALUE for the board, cpus and memory included */
+    char *append;
+    unsigned timeout;
+    bool slow, misuse;
+    GStrv needs;
+    GRegex *fails_with; /* or NULL */
+} Test;
+
+/* An array of Test that lasts as long as the program. */
+const GPtrArray *catalogue_load(const char *path);
+
+/* Whether it is meant for the board of this name. */
+bool test_suits(const Test *test, const char *board);
+
+/* The first change that the test needs and is in @lacks, or NULL. */
+const char *test_misses(const Test *test, char *const *lacks);
+
+#endif

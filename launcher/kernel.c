@@ -1,0 +1,239 @@
+/*
+ * Finding, building and recognising kernels.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "launcher/kernel.h"
+
+#include <elf.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "launcher/home.h"
+#include "launcher/key-file.h"
+#include "launcher/message.h"
+#include "launcher/unpack.h"
+
+/* Offsets in the boot headers, from Linux's Documentation/arch. */
+enum {
+    BZIMAGE_MAGIC = 0x202,
+    ARM64_MAGIC = 0x38,
+    ZBOOT_MAGIC = 4,
+    ZBOOT_PAYLOAD = 8,
+};
+
+static GKeyFile *our_kernels(void)
+{
+    static GKeyFile *file;
+
+    if (!file) {
+        g_autofree char *path = home_path("guest-kernel/kernels.ini");
+        g_autofree char *text = text_load("kernel list", path, G_MAXUINT16);
+
+        file = key_file_parse(path, text);
+    }
+    return file;
+}
+
+GStrv kernel_names(void)
+{
+    return g_key_file_get_groups(our_kernels(), NULL);
+}
+
+GStrv kernel_lacks(const char *name)
+{
+    if (!g_key_file_has_group(our_kernels(), name)) {
+        fatal_unknown("kernel", name, (const char **)kernel_names());
+    }
+    return key_file_list(our_kernels(), name, "lacks");
+}
+
+bool kernel_is_control(const char *name)
+{
+    g_autofree char *patch = home_path("guest-kernel/controls/%s.patch", name);
+
+    return access(patch, F_OK) == 0;
+}
+
+static char *if_readable(char *path)
+{
+    if (access(path, R_OK) < 0) {
+        g_clear_pointer(&path, g_free);
+    }
+    return path;
+}
+
+static char *in_folder(const char *folder, const char *file)
+{
+    return if_readable(g_build_filename(folder, file, NULL));
+}
+
+static void find_ours(Kernel *kernel, const char *name, const Arch *arch)
+{
+    kernel->name = g_strdup(name);
+    /* A build refreshes only the default, so ask the cache for any other. */
+    if (g_str_equal(name, DEFAULT_KERNEL) || !home_can_build()) {
+        kernel->image =
+            if_readable(home_path("kernel-%s-%s", arch->name, name));
+    }
+    if (!kernel->image) {
+        kernel->image =
+            home_step("kernel", (const char *[]){arch->name, name, NULL}, NULL);
+    }
+    if (!kernel->image) {
+        fatal("the kernel '%s' could not be built", name);
+    }
+    kernel->vmlinux = if_readable(g_strconcat(kernel->image, ".vmlinux", NULL));
+}
+
+static bool is_source_tree(const char *folder)
+{
+    g_autofree char *kconfig = in_folder(folder, "init/Kconfig");
+
+    return kconfig;
+}
+
+void kernel_check_tree(const char *tree)
+{
+    if (!tree) {
+        fatal("name your Linux source tree with --tree DIR");
+    }
+    if (!is_source_tree(tree)) {
+        fatal("%s is not the top of a Linux source tree: it has no readable "
+              "init/Kconfig",
+              tree);
+    }
+}
+
+char *kernel_build_tree(const char *tree, const Arch *arch,
+                        char *const *configs)
+{
+    char *objects;
+
+    kernel_check_tree(tree);
+    for (char *const *config = configs; config && *config; config++) {
+        g_free(text_load("config fragment", *config, (size_t)1024 * 1024));
+    }
+    objects = home_step("own-kernel", (const char *[]){arch->name, tree, NULL},
+                        configs);
+    if (!objects) {
+        exit(STATUS_FAILED);
+    }
+    return objects;
+}
+
+static void find_in_folder(Kernel *kernel, const char *given, const Arch *arch,
+                           bool bisect)
+{
+    const Arch *other = arch == &arch_x86_64 ? &arch_aarch64 : &arch_x86_64;
+    g_autofree char *built = in_folder(given, arch->kernel_image);
+    g_autofree char *folder = is_source_tree(given) && (bisect || !built)
+                                  ? kernel_build_tree(given, arch, NULL)
+                                  : g_strdup(given);
+
+    kernel->image = in_folder(folder, arch->kernel_image);
+    if (!kernel->image) {
+        /* Then the check of its architecture explains. */
+        kernel->image = in_folder(folder, other->kernel_image);
+    }
+    if (!kernel->image) {
+        fatal("%s holds no %s: build the kernel, or name its image", folder,
+              arch->kernel_image);
+    }
+    kernel->vmlinux = in_folder(folder, "vmlinux");
+}
+
+static bool has_magic(GBytes *bytes, size_t offset, const char *magic)
+{
+    const char *found = g_bytes_get_region(bytes, 1, offset, strlen(magic));
+
+    return found && memcmp(found, magic, strlen(magic)) == 0;
+}
+
+/* An EFI zboot image wraps a compressed Image in a loader that needs EFI. */
+static GBytes *zboot_payload(GBytes *file)
+{
+    const uint32_t *span =
+        g_bytes_get_region(file, sizeof(*span), ZBOOT_PAYLOAD, 2);
+
+    if (has_magic(file, ZBOOT_MAGIC, "zimg") && span &&
+        g_bytes_get_region(file, 1, span[0], span[1])) {
+        return g_bytes_new_from_bytes(file, span[0], span[1]);
+    }
+    return g_bytes_ref(file);
+}
+
+static const Arch *arch_of(GBytes *image)
+{
+    const Elf64_Ehdr *elf = g_bytes_get_region(image, sizeof(*elf), 0, 1);
+
+    if (has_magic(image, BZIMAGE_MAGIC, "HdrS") ||
+        (elf && has_magic(image, 0, ELFMAG) && elf->e_machine == EM_X86_64 &&
+         elf->e_entry && elf->e_type == ET_EXEC)) {
+        return &arch_x86_64;
+    }
+    return has_magic(image, ARM64_MAGIC, "ARM\x64") ? &arch_aarch64 : NULL;
+}
+
+/* Returns the image's architecture, and unpacks it if need be. */
+static const Arch *open_image(Kernel *kernel)
+{
+    g_autoptr(GBytes) file = file_map("kernel", kernel->image);
+    g_autoptr(GBytes) payload = zboot_payload(file);
+    g_autoptr(GBytes) image = unpack(payload, kernel->image);
+    const Arch *found = arch_of(image);
+
+    if (!found) {
+        fatal("%s is not a kernel: give a bzImage, Image, Image.gz or build "
+              "folder",
+              kernel->image);
+    }
+    if (image != file) {
+        kernel->unpacked = file_in_memory(image);
+    }
+    return found;
+}
+
+const Arch *kernel_arch(const char *name_or_path)
+{
+    Kernel kernel = {.image = (char *)name_or_path, .unpacked = -1};
+    g_autofree char *x86 = NULL, *arm = NULL;
+    const Arch *arch;
+
+    if (!name_or_path || g_key_file_has_group(our_kernels(), name_or_path)) {
+        return NULL;
+    }
+    if (g_file_test(name_or_path, G_FILE_TEST_IS_REGULAR)) {
+        arch = open_image(&kernel);
+        close(kernel.unpacked);
+        return arch;
+    }
+    x86 = in_folder(name_or_path, arch_x86_64.kernel_image);
+    arm = in_folder(name_or_path, arch_aarch64.kernel_image);
+    return !x86 == !arm ? NULL : x86 ? &arch_x86_64 : &arch_aarch64;
+}
+
+Kernel *kernel_find(const char *name_or_path, const Arch *arch, bool bisect)
+{
+    Kernel *kernel = g_new0(Kernel, 1);
+    const Arch *found;
+
+    kernel->unpacked = -1;
+    if (g_key_file_has_group(our_kernels(), name_or_path)) {
+        find_ours(kernel, name_or_path, arch);
+        return kernel;
+    }
+    if (g_file_test(name_or_path, G_FILE_TEST_IS_DIR)) {
+        find_in_folder(kernel, name_or_path, arch, bisect);
+    } else if (strchr(name_or_path, '/') || access(name_or_path, F_OK) == 0) {
+        kernel->image = g_strdup(name_or_path);
+    } else {
+        fatal_unknown("kernel", name_or_path, (const char **)kernel_names());
+    }
+    found = open_image(kernel);
+    if (found != arch) {
+        fatal("%s is a kernel for %s, but the board is %s: try --board %s",
+              kernel->image, found->name, arch->name, found->default_board);
+    }
+    return kernel;
+}

@@ -1,0 +1,24 @@
+/*
+ * A device's properties, as the built QEMU lists them. QEMU is the one source
+ * of the keys that a board file may give a device.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef LAUNCHER_PROPERTIES_H
+#define LAUNCHER_PROPERTIES_H
+
+#include <glib.h>
+
+#include "launcher/arch.h"
+
+typedef struct Property {
+    char *name;
+    char *help; /* with its default; may be empty */
+} Property;
+
+/* An array of Property that lasts as long as the program. */
+const GArray *properties_of(const Arch *arch, const char *driver);
+
+GStrv property_names(const Arch *arch, const char *driver);
+
+#endif

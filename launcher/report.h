@@ -1,0 +1,24 @@
+/*
+ * The results of `perfboard test`: KTAP on standard output, and JUnit.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef LAUNCHER_REPORT_H
+#define LAUNCHER_REPORT_H
+
+#include <stdio.h>
+
+#include "launcher/plan.h"
+
+void report_start(const GPtrArray *plan);
+void report_trial(const Trial *trial, unsigned number, bool verbose);
+
+/* What each control did beside the patched kernel, in @rounds runs of each. */
+void report_matrix(const GPtrArray *plan, unsigned rounds);
+
+void report_totals(const unsigned counts[VERDICT_COUNT]);
+
+void report_junit(FILE *file, const GPtrArray *plan,
+                  const unsigned counts[VERDICT_COUNT]);
+
+#endif

@@ -1,0 +1,120 @@
+/*
+ * Running the launcher from host tests.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "launcher/tests/drive.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+static char *scratch;
+
+static void remove_scratch(void)
+{
+    ran_free(DRIVE("rm", "-rf", scratch));
+}
+
+void drive_init(int *argc, char ***argv)
+{
+    g_test_init(argc, argv, NULL);
+    scratch = g_dir_make_tmp("perfboard-test-XXXXXX", NULL);
+    g_assert_nonnull(scratch);
+    g_assert_no_errno(chdir(scratch));
+    atexit(remove_scratch);
+}
+
+char *built(const char *name)
+{
+    g_assert_nonnull(g_getenv("PERFBOARD_BUILD"));
+    return g_build_filename(g_getenv("PERFBOARD_BUILD"), name, NULL);
+}
+
+const char *launcher_path(void)
+{
+    static char *path;
+
+    if (!path) {
+        path = built("perfboard");
+    }
+    return path;
+}
+
+GSubprocess *drive_start(const char *const *argv)
+{
+    g_autoptr(GError) error = NULL;
+    GSubprocess *process = g_subprocess_newv(
+        argv,
+        G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
+            G_SUBPROCESS_FLAGS_STDERR_PIPE,
+        &error);
+
+    g_assert_no_error(error);
+    return process;
+}
+
+static char *to_text(GBytes *bytes)
+{
+    GByteArray *array = g_bytes_unref_to_array(bytes);
+
+    g_byte_array_append(array, (const guint8 *)"", 1);
+    return (char *)g_byte_array_free(array, FALSE);
+}
+
+Ran *drive_finish(GSubprocess *process, GBytes *input)
+{
+    g_autoptr(GBytes) nothing = g_bytes_new("", 0);
+    g_autoptr(GError) error = NULL;
+    Ran *ran = g_new0(Ran, 1);
+    GBytes *out, *err;
+
+    g_subprocess_communicate(process, input ? input : nothing, NULL, &out, &err,
+                             &error);
+    g_assert_no_error(error);
+    ran->status = g_subprocess_get_if_exited(process)
+                      ? g_subprocess_get_exit_status(process)
+                      : 128 + g_subprocess_get_term_sig(process);
+    ran->out_size = g_bytes_get_size(out);
+    ran->out = to_text(out);
+    ran->err = to_text(err);
+    g_object_unref(process);
+    return ran;
+}
+
+void ran_free(Ran *ran)
+{
+    g_free(ran->out);
+    g_free(ran->err);
+    g_free(ran);
+}
+
+void ran_assert_status(const char *where, const Ran *ran, int expected)
+{
+    if (ran->status != expected) {
+        g_error("%s: status %d, expected %d\n%.8000s\n%s", where, ran->status,
+                expected, ran->out, ran->err);
+    }
+}
+
+void ran_assert_match(const char *where, const char *text, const char *pattern)
+{
+    if (!g_regex_match_simple(pattern, text, G_REGEX_MULTILINE | G_REGEX_RAW,
+                              0)) {
+        g_error("%s: /%s/ is not in:\n%s", where, pattern, text);
+    }
+}
+
+void write_file(const char *path, const char *text)
+{
+    g_assert_true(g_file_set_contents(path, text, -1, NULL));
+}
+
+char *read_file(const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    char *text;
+
+    g_file_get_contents(path, &text, NULL, &error);
+    g_assert_no_error(error);
+    return text;
+}

@@ -1,0 +1,136 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# The one build. scripts/build installs what it needs, and runs it.
+
+project(
+  'perfboard',
+  'c',
+  version: '0.1.0',
+  license: 'GPL-2.0-or-later',
+  meson_version: '>=1.0',
+  default_options: [
+    'buildtype=debugoptimized',
+    'c_std=gnu11',
+    'warning_level=2',
+    'werror=true',
+  ],
+)
+add_project_arguments('-D_GNU_SOURCE', language: 'c')
+
+top = include_directories('.')
+glib = dependency('glib-2.0')
+arches = ['x86_64', 'aarch64']
+steps = meson.project_source_root() / 'scripts/steps'
+
+# The launcher finds all that it runs beside itself, here and once installed.
+home = 'lib/perfboard'
+foreach folder : ['boards', 'guest-kernel', 'scripts']
+  run_command(
+    'ln', '-sfn', meson.project_source_root() / folder,
+    meson.project_build_root() / folder,
+    check: true,
+  )
+  install_subdir(folder, install_dir: home)
+endforeach
+install_subdir('guest-tests/image', install_dir: home / 'guest-tests')
+installed = {'build_by_default': true, 'install': true, 'install_dir': home}
+
+# These steps keep their products in the user's cache, keyed by their inputs.
+# They always run, and touch their outputs only if a key has changed.
+cached_step = {'build_always_stale': true, 'console': true}
+
+upstream = custom_target(
+  output: ['versions.txt', 'qemu-plugin.h'],
+  command: [steps / 'versions', '@OUTPUT@'],
+  install: true,
+  install_dir: [home, false],
+  kwargs: cached_step,
+)
+qemu_include = upstream[1]
+
+test_env = {
+  'PERFBOARD_BUILD': meson.project_build_root(),
+  'PERFBOARD_SOURCE': meson.project_source_root(),
+}
+gio = dependency('gio-2.0')
+drive = declare_dependency(
+  link_with: static_library(
+    'drive',
+    'launcher/tests/drive.c',
+    include_directories: top,
+    dependencies: gio,
+  ),
+  include_directories: top,
+  dependencies: gio,
+)
+
+subdir('cpu-model')
+subdir('hw-pmu')
+subdir('hw-coresight')
+subdir('guest-tests')
+subdir('launcher')
+subdir('launcher/tests')
+
+perfboard = executable(
+  'perfboard',
+  launcher_sources,
+  c_args: '-DVERSION="@0@"'.format(meson.project_version()),
+  dependencies: launcher_dependencies,
+  kwargs: installed,
+)
+install_symlink(
+  'perfboard',
+  install_dir: get_option('bindir'),
+  pointing_to: '..' / home / 'perfboard',
+)
+
+firmware = custom_target(
+  output: [
+    'bios-256k.bin',
+    'kvmvapic.bin',
+    'linuxboot_dma.bin',
+    'multiboot_dma.bin',
+    'pvh.bin',
+    'qboot.rom',
+  ],
+  command: [steps / 'firmware', '@OUTPUT@'],
+  kwargs: cached_step + installed,
+)
+
+foreach arch, board : {'x86_64': 'icelake', 'aarch64': 'coresight'}
+  tests = custom_target(
+    input: guest[arch]['tests'],
+    output: [f'tests-@arch@.img', f'tests-@arch@.ini'],
+    command: [steps / 'tests', arch, '@OUTPUT@', '@INPUT@'],
+    kwargs: installed,
+  )
+  init = custom_target(
+    input: guest[arch]['init'],
+    output: 'init-' + arch,
+    command: [guest[arch]['cc'], '-static', '-s', '@INPUT@', '-o', '@OUTPUT@'],
+    kwargs: installed,
+  )
+  parts = [perfboard, upstream, tests, init]
+  parts += arch == 'x86_64' ? [firmware] : []
+  foreach step, output : {
+    'qemu': 'qemu-system-' + arch,
+    'root': f'root-@arch@.img',
+    'perf': f'perf-@arch@.img',
+  }
+    parts += custom_target(
+      output: output,
+      command: [steps / step, arch, '@OUTPUT@'],
+      kwargs: cached_step + installed,
+    )
+  endforeach
+
+  # The launcher builds any other kernel when it is asked for.
+  kernel = custom_target(
+    output: [f'kernel-@arch@-patched', f'kernel-@arch@-patched.vmlinux'],
+    command: [steps / 'kernel', arch, 'patched', '@OUTPUT0@'],
+    kwargs: cached_step + installed,
+  )
+
+  alias_target('guest-tests-' + arch, tests)
+  alias_target('guest-' + arch, parts)
+  alias_target(board, parts, kernel)
+endforeach
