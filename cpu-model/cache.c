@@ -23,7 +23,7 @@ uint32_t cache_ways(uint64_t entries)
     return entries >= MIN_WAYS ? entries : 0;
 }
 
-void cache_init(Cache *cache, uint64_t entries)
+void cache_create(Cache *cache, uint64_t entries)
 {
     cache->ways = cache_ways(entries);
     g_assert(cache->ways);

@@ -29,7 +29,7 @@ typedef struct Cache {
 /* The ways (8 to 15) that give a power of two of sets, or 0 if none do. */
 uint32_t cache_ways(uint64_t entries);
 
-void cache_init(Cache *cache, uint64_t entries);
+void cache_create(Cache *cache, uint64_t entries);
 void cache_destroy(Cache *cache);
 void cache_clear(Cache *cache);
 

@@ -36,7 +36,7 @@ void timing_init(Timing *t, const TimingGeometry *geometry)
     t->width = geometry->width;
     t->slow_load_cycles = UINT32_MAX;
     for (TimingStore store = 0; store < TIMING_STORES; store++) {
-        cache_init(&t->stores[store],
+        cache_create(&t->stores[store],
                    geometry->size[store] / entry_size(store));
     }
 }
