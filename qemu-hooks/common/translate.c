@@ -35,6 +35,7 @@ typedef struct InsnSites {
     uint64_t pc;
     TCGOp *start;   /* its insn_start */
     TCGOp *unwinds; /* the op after which it can be unwound to */
+    bool store_only;
     Site access[2]; /* by AccessKind */
 } InsnSites;
 
@@ -158,6 +159,13 @@ void retire_gen_locked(RetireGen *gen)
     }
 }
 
+void retire_gen_store_only(RetireGen *gen)
+{
+    if (gen) {
+        gen->sites[current(gen)].store_only = true;
+    }
+}
+
 /* The model sees the first load and the first store of an instruction. */
 static void note_access(RetireGen *gen, int index, AccessKind kind, Site site)
 {
@@ -253,6 +261,9 @@ static void find_accesses(RetireGen *gen, int index)
         TCGArg address;
         unsigned flags = decode_access(op, &address);
 
+        if (gen->sites[index].store_only) {
+            flags &= ~INSN_LOADS;
+        }
         for (AccessKind kind = ACCESS_LOAD; kind <= ACCESS_STORE; kind++) {
             if (flags & 1 << kind) {
                 note_access(gen, index, kind,

@@ -40,6 +40,9 @@ void retire_gen_stall(RetireGen *gen, unsigned cycles);
 /* The instruction is atomic. */
 void retire_gen_locked(RetireGen *gen);
 
+/* The instruction is only a store, though its ops read memory too. */
+void retire_gen_store_only(RetireGen *gen);
+
 /* A helper of the instruction accesses memory at what @address holds now. */
 void retire_gen_access(RetireGen *gen, AccessKind kind, TCGv_i64 address);
 
