@@ -25,7 +25,7 @@ build_perf() {
         PYTHON=/usr/bin/python3 PYTHON_CONFIG="$sysroot/usr/bin/$triplet-python3-config" \
         EXTRA_CFLAGS="-fdebug-prefix-map=$source=$prefix/src" \
         LDFLAGS="-Wl,--disable-new-dtags,-rpath,$debian/usr/lib/$triplet,-I,$debian/$loader" \
-        CORESIGHT=1 NO_LIBLLVM=1 NO_RUST=1 NO_JVMTI=1 NO_SHELLCHECK=1 NO_LIBPFM4=1 \
+        HOST_LDFLAGS= CORESIGHT=1 NO_LIBLLVM=1 NO_RUST=1 NO_JVMTI=1 NO_SHELLCHECK=1 NO_LIBPFM4=1 \
         NO_BABELTRACE2=1 NO_LIBDEBUGINFOD=1 NO_SDT=1 "${features[@]}" "$objects/perf"
 
     rm -rf "$layer"
