@@ -77,3 +77,5 @@ foreach arch : arches
   endforeach
   guest += {arch: {'cc': cc, 'init': objects['init'], 'tests': programs + others}}
 endforeach
+
+subdir('x86/bare')
