@@ -1,1 +1,28 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
+# The tests of the kernel changes and of the replayed fixes, and the stress test.
+
+changes_x86 = {
+  'auto-reload-read': [],
+  'event-caps': ['preempt.c', 'topdown.c'],
+  'metric-rollback-fix': ['topdown.c'],
+  'pin-ctx': [],
+  'sample-read-fix': ['topdown.c'],
+  'stress': ['stress-x86.c', 'topdown.c'],
+  'txn-remove': ['topdown.c'],
+}
+changes_arm = {
+  'etr-race-fix': ['preempt.c', 'tracer.c'],
+  'pin-ctx': [],
+  'sink-session': ['tracer.c'],
+  'stress': ['stress-arm.c', 'tracer.c'],
+}
+
+foreach guest_arch, changes : {'x86_64': changes_x86, 'aarch64': changes_arm}
+  foreach change, helpers : changes
+    guest_programs += [{
+      'name': change,
+      'arches': [guest_arch],
+      'sources': files(change + '.c', helpers),
+    }]
+  endforeach
+endforeach

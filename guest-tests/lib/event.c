@@ -5,6 +5,7 @@
  */
 #include "guest-tests/lib/event.h"
 
+#include <linux/hw_breakpoint.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -23,6 +24,16 @@ struct perf_event_attr event_attr(uint32_t type, uint64_t config)
         .exclude_kernel = 1,
         .exclude_hv = 1,
     };
+}
+
+struct perf_event_attr watchpoint_attr(const uint64_t *word)
+{
+    struct perf_event_attr attr = event_attr(PERF_TYPE_BREAKPOINT, 0);
+
+    attr.bp_type = HW_BREAKPOINT_W;
+    attr.bp_addr = (uintptr_t)word;
+    attr.bp_len = sizeof(*word);
+    return attr;
 }
 
 uint32_t event_pmu_type(const char *pmu)

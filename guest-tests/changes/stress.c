@@ -1,0 +1,384 @@
+/*
+ * Two threads for each CPU open, group, map, enable, read, fork and close
+ * events at random, all on one table of descriptors. The kernel may refuse any
+ * call, but must not warn, leak, or be left unable to run events.
+ *
+ * STRESS_SEED in the environment fixes each thread's choices, though not how
+ * the threads interleave.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "guest-tests/changes/stress.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/sysinfo.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#define KMEMLEAK "/sys/kernel/debug/kmemleak"
+
+enum {
+    TABLE_SIZE = 24,
+    MAX_WORKERS = 32,
+    MAX_KINDS = 8,
+    MAPPINGS = 3
+};
+enum {
+    DATA_PAGES = 1 + 2,
+    AUX_PAGES = 16
+};
+
+/* A descriptor, and what a new member of its group must have in common. */
+typedef struct Event {
+    int fd;
+    pid_t thread;
+    int cpu;
+    bool inherit;
+} Event;
+
+typedef struct Mapping {
+    struct perf_event_mmap_page *page;
+    void *aux;
+} Mapping;
+
+static Event table[TABLE_SIZE];
+static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
+static _Atomic pid_t worker_ids[MAX_WORKERS];
+static int workers, cpus;
+static long seed, steps_each;
+static time_t deadline;
+static uint64_t watched[4];
+
+static Kind kinds[MAX_KINDS];
+static int kind_count;
+static atomic_long opened[MAX_KINDS];
+
+static _Thread_local unsigned short random_state[3];
+static _Thread_local Mapping mappings[MAPPINGS];
+
+unsigned pick(unsigned limit)
+{
+    return nrand48(random_state) % limit;
+}
+
+static struct perf_event_attr make_watchpoint(void)
+{
+    return watchpoint_attr(&watched[pick(ARRAY_SIZE(watched))]);
+}
+
+static struct perf_event_attr make_cycles(void)
+{
+    return event_attr(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES);
+}
+
+static struct perf_event_attr make_software(void)
+{
+    return event_attr(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS);
+}
+
+/* Another worker may close the descriptor, or reuse its number, at any time. */
+static Event any_event(void)
+{
+    Event event;
+
+    pthread_mutex_lock(&table_lock);
+    event = table[pick(TABLE_SIZE)];
+    pthread_mutex_unlock(&table_lock);
+    return event;
+}
+
+static bool replace_event(int index, Event event)
+{
+    int old;
+
+    pthread_mutex_lock(&table_lock);
+    old = table[index].fd;
+    table[index] = event;
+    pthread_mutex_unlock(&table_lock);
+    return close(old) == 0;
+}
+
+/* Open an event in the group of @leader, or as a leader if its fd is -1. */
+static Event open_under(Event leader)
+{
+    unsigned kind = pick(kind_count);
+    struct perf_event_attr attr = kinds[kind].make();
+    Event event = leader;
+
+    attr.inherit = leader.inherit;
+    attr.disabled = one_in(leader.fd < 0 ? 2 : 8);
+    attr.pinned = leader.fd < 0 && one_in(4);
+    attr.exclude_kernel = !one_in(4);
+    attr.enable_on_exec = one_in(4);
+    attr.remove_on_exec = one_in(8);
+    attr.read_format = one_in(2) ? PERF_FORMAT_GROUP : 0;
+    event.fd = event_try_open(&attr, event.thread, event.cpu, leader.fd);
+    if (event.fd >= 0) {
+        opened[kind]++;
+        replace_event((int)pick(TABLE_SIZE), event);
+    }
+    return event;
+}
+
+static bool open_group(void)
+{
+    Event leader = {-1, worker_ids[pick(workers)], -1, one_in(2)};
+
+    if (one_in(2)) {
+        leader.cpu = (int)pick(cpus);
+        leader.thread = one_in(3) ? -1 : leader.thread;
+    }
+    leader = open_under(leader);
+    for (unsigned members = pick(5); members > 0; members--) {
+        open_under(leader);
+    }
+    return leader.fd >= 0;
+}
+
+static bool join_group(void)
+{
+    Event leader = any_event();
+
+    return leader.fd >= 0 && open_under(leader).fd >= 0;
+}
+
+static bool close_event(void)
+{
+    return replace_event((int)pick(TABLE_SIZE), (Event){.fd = -1});
+}
+
+static void *try_map(int fd, int protection, size_t pages, size_t offset)
+{
+    void *area = mmap(NULL, pages * getpagesize(), protection, MAP_SHARED, fd,
+                      (off_t)offset);
+
+    return area == MAP_FAILED ? NULL : area;
+}
+
+static void unmap(Mapping *mapping)
+{
+    size_t page_size = getpagesize();
+
+    if (mapping->aux) {
+        MUST(munmap(mapping->aux, AUX_PAGES * page_size));
+    }
+    if (mapping->page) {
+        MUST(munmap(mapping->page, DATA_PAGES * page_size));
+    }
+    *mapping = (Mapping){};
+}
+
+static bool map_event(void)
+{
+    Mapping *mapping = &mappings[pick(MAPPINGS)];
+    int fd = any_event().fd, writable = PROT_READ | PROT_WRITE;
+    size_t page_size = getpagesize(), offset = DATA_PAGES * page_size;
+
+    unmap(mapping);
+    mapping->page = try_map(fd, writable, DATA_PAGES, 0);
+    if (mapping->page) {
+        mapping->page->aux_offset = offset;
+        mapping->page->aux_size = AUX_PAGES * page_size;
+        mapping->aux =
+            try_map(fd, one_in(2) ? writable : PROT_READ, AUX_PAGES, offset);
+    }
+    return mapping->page;
+}
+
+static bool control(unsigned long request)
+{
+    return ioctl(any_event().fd, request, pick(2) * PERF_IOC_FLAG_GROUP) == 0;
+}
+
+static bool enable_event(void)
+{
+    return control(PERF_EVENT_IOC_ENABLE);
+}
+
+static bool disable_event(void)
+{
+    return control(PERF_EVENT_IOC_DISABLE);
+}
+
+static bool read_event(void)
+{
+    uint64_t values[2 * TABLE_SIZE];
+
+    return read(any_event().fd, values, sizeof(values)) > 0;
+}
+
+static bool compute(void)
+{
+    for (volatile unsigned i = pick(50000); i > 0; i--) {
+    }
+    watched[pick(ARRAY_SIZE(watched))]++;
+    return true;
+}
+
+static bool migrate(void)
+{
+    pin_to_cpu((int)pick(cpus));
+    return true;
+}
+
+/* fork() fails if the child's events do not fit, as breakpoints may not. */
+static bool fork_child(void)
+{
+    bool grandchild = one_in(4), executes = one_in(4);
+    pid_t child = fork();
+    int status;
+
+    if (child == 0) {
+        if (grandchild && fork() > 0) {
+            wait(NULL);
+        }
+        compute();
+        if (executes) {
+            MUST(execlp("true", "true", NULL));
+        }
+        _exit(EXIT_SUCCESS);
+    }
+    if (child > 0) {
+        MUST(waitpid(child, &status, 0));
+        CHECK_EQ(status, 0);
+    }
+    return child > 0;
+}
+
+static struct {
+    const char *name;
+    bool (*run)(void);
+    unsigned weight;
+    atomic_long successes;
+} steps[] = {
+    {"open", open_group, 3, 0},     {"join", join_group, 4, 0},
+    {"close", close_event, 2, 0},   {"map", map_event, 6, 0},
+    {"enable", enable_event, 8, 0}, {"disable", disable_event, 3, 0},
+    {"read", read_event, 4, 0},     {"compute", compute, 4, 0},
+    {"migrate", migrate, 1, 0},     {"fork", fork_child, 1, 0},
+};
+
+static void take_step(void)
+{
+    unsigned step;
+
+    do {
+        step = pick(ARRAY_SIZE(steps));
+    } while (pick(8) >= steps[step].weight);
+    steps[step].successes += steps[step].run();
+}
+
+static void *run_worker(void *id)
+{
+    long index = (_Atomic pid_t *)id - worker_ids;
+
+    random_state[0] = index;
+    random_state[1] = seed;
+    random_state[2] = seed >> 16;
+    worker_ids[index] = gettid();
+    pin_to_cpu((int)(index % cpus));
+    for (long i = 0; i < steps_each || time(NULL) < deadline; i++) {
+        take_step();
+    }
+    for (int i = 0; i < MAPPINGS; i++) {
+        unmap(&mappings[i]);
+    }
+    return NULL;
+}
+
+static void run_workers(void)
+{
+    pthread_t threads[MAX_WORKERS] = {};
+
+    for (int i = 0; i < TABLE_SIZE; i++) {
+        table[i].fd = -1;
+    }
+    for (int i = 0; i < workers; i++) {
+        CHECK_EQ(pthread_create(&threads[i], NULL, run_worker, &worker_ids[i]),
+                 0);
+    }
+    for (int i = 0; i < workers; i++) {
+        CHECK_EQ(pthread_join(threads[i], NULL), 0);
+    }
+    for (int i = 0; i < TABLE_SIZE; i++) {
+        close(table[i].fd);
+    }
+}
+
+static void check_coverage(const char *what, long successes)
+{
+    note("%s: %ld", what, successes);
+    CHECK(successes > 0, "%s never succeeded", what);
+}
+
+/* kmemleak names an object only when it is old and two scans have missed it. */
+static void check_no_leaks(void)
+{
+    FILE *report = fopen(KMEMLEAK, "r");
+    char line[256];
+    int lines = 0;
+
+    if (!report) {
+        note("this kernel does not look for leaks");
+        return;
+    }
+    for (int scan = 0; scan < 2; scan++) {
+        sleep(6);
+        write_text(KMEMLEAK, "scan");
+    }
+    for (; fgets(line, sizeof(line), report); lines++) {
+        printf("# %s", line);
+    }
+    fclose(report);
+    CHECK(lines == 0, "the kernel leaked memory");
+    note("kmemleak found nothing");
+}
+
+static void stress(long least_steps, long least_seconds)
+{
+    const char *chosen_seed = getenv("STRESS_SEED");
+
+    seed = chosen_seed ? strtol(chosen_seed, NULL, 0) : 1;
+    steps_each = least_steps;
+    deadline = time(NULL) + least_seconds;
+    cpus = get_nprocs();
+    workers = 2 * cpus;
+    CHECK_RANGE(workers, 2, MAX_WORKERS);
+    kinds[kind_count++] = (Kind){"breakpoint", make_watchpoint};
+    kinds[kind_count++] = (Kind){"cycles", make_cycles};
+    kinds[kind_count++] = (Kind){"software", make_software};
+    for (const Kind *kind = board_kinds; kind->name; kind++) {
+        kinds[kind_count++] = *kind;
+    }
+    note("STRESS_SEED=%ld, %d threads", seed, workers);
+
+    run_workers();
+
+    for (int i = 0; i < kind_count; i++) {
+        check_coverage(kinds[i].name, opened[i]);
+    }
+    for (size_t i = 0; i < ARRAY_SIZE(steps); i++) {
+        check_coverage(steps[i].name, steps[i].successes);
+    }
+    for (int cpu = 0; cpu < cpus; cpu++) {
+        pin_to_cpu(cpu);
+        check_board_recovered();
+    }
+    check_no_leaks();
+}
+
+TEST(brief, "boards=icelake;coresight\ntimeout=300")
+{
+    stress(1000, 0);
+}
+
+TEST(ten_minutes, "boards=icelake;coresight\ntimeout=1200\nslow=true")
+{
+    stress(1000, 600);
+}

@@ -1,0 +1,31 @@
+/*
+ * What the stress test needs to know about a board's PMUs.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef GUEST_TESTS_CHANGES_STRESS_H
+#define GUEST_TESTS_CHANGES_STRESS_H
+
+#include "guest-tests/lib/event.h"
+#include "guest-tests/lib/harness.h"
+
+typedef struct Kind {
+    const char *name;
+    struct perf_event_attr (*make)(void);
+} Kind;
+
+/* The kinds of event that only this architecture has, up to a nameless one. */
+extern const Kind board_kinds[];
+
+/* Fail unless the calling thread's CPU can still run the board's events. */
+void check_board_recovered(void);
+
+/* The calling worker's next random number below @limit. */
+unsigned pick(unsigned limit);
+
+static inline bool one_in(unsigned odds)
+{
+    return pick(odds) == 0;
+}
+
+#endif
