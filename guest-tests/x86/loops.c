@@ -78,3 +78,11 @@ long workload_count(uint16_t event, const Workload *workload, long passes)
     return passes * event_count(event, &workload->body) +
            event_count(event, &end);
 }
+
+/* Eight NOPs of a byte are followed by a DEC of two. */
+uint64_t nops_address(long instructions)
+{
+    long next = instructions % NOPS_LENGTH;
+
+    return (uintptr_t)nops_64 + next + (next == 9);
+}

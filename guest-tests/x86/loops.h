@@ -34,6 +34,9 @@ DECLARE_WORKLOAD(nops);
 DECLARE_WORKLOAD(branches);
 #define NOPS_LENGTH 10 /* instructions in one pass, with the loop's own */
 
+/* The address of the instruction that follows so many of nops_64's own. */
+uint64_t nops_address(long instructions);
+
 extern char scratch[];
 
 /* Those of loops.S. The last has no name. */

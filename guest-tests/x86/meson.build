@@ -1,1 +1,19 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
+
+x86_measure = files('loops.S', 'loops.c', 'measure.S')
+x86_patterns = files('patterns.S', 'patterns.c')
+
+# One workload modifies itself, so its section is writable and executable.
+x86_low = ['-no-pie', '-Wl,--no-warn-rwx-segments']
+
+foreach program : [
+  {'name': 'counting', 'sources': files('counting.c') + x86_measure, 'flags': x86_low},
+  {'name': 'sampling', 'sources': files('sampling.c') + x86_measure, 'flags': x86_low},
+  {'name': 'timing', 'sources': files('timing.c') + x86_patterns},
+  {'name': 'topdown', 'sources': files('topdown.c') + x86_patterns},
+  {'name': 'icelake-workload', 'sources': files('workload.c') + x86_patterns, 'harness': false},
+]
+  guest_programs += program + {'arches': ['x86_64']}
+endforeach
+
+guest_files += {'arches': ['x86_64'], 'files': files('perf-test', 'perf-tools', 'perf.tests')}

@@ -43,10 +43,8 @@ void sample(int counter, uint16_t event, uint64_t period)
     program(counter, event | USR | INT, period);
 }
 
-/* The first is the call. Eight NOPs of a byte are followed by a 2-byte DEC. */
+/* The first is the call. */
 uint64_t nops_address_after(long instructions)
 {
-    long next = (instructions - 1) % NOPS_LENGTH;
-
-    return (uintptr_t)nops_64 + next + (next == 9);
+    return nops_address(instructions - 1);
 }

@@ -43,6 +43,7 @@ foreach source : bare_support + bare_programs
   endif
 endforeach
 
+bare_run = find_program('run')
 bare_tests = {
   'skid': ['boot', roms['skid'], '-global', 'icelake-pmu.pmi-skid=17'],
   'differential': ['compare', roms['random-programs']],
@@ -59,7 +60,7 @@ endforeach
 foreach name, arguments : bare_tests
   test(
     'icelake-bare-' + name,
-    find_program('run'),
+    bare_run,
     args: arguments,
     env: test_env,
     protocol: 'tap',

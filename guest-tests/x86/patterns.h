@@ -1,0 +1,55 @@
+/*
+ * Code that leans on one part of the timing model at a time.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef GUEST_TESTS_X86_PATTERNS_H
+#define GUEST_TESTS_X86_PATTERNS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define LINE_SIZE 64L
+#define PAGE_SIZE 4096L
+
+/* Each runs its loop @passes times. */
+void run_nops(long passes);       /* 98 NOPs */
+void toss_coins(long passes);     /* a branch on a random bit */
+void alternate(long passes);      /* the same on the pass's lowest bit */
+void jump_at_random(long passes); /* an indirect jump to one of two places */
+void jump_in_turn(long passes);   /* the same, to each in turn */
+void recurse(long passes, long depth);
+void divide(long passes);
+
+/* A jump from every other line of SPRAWL_LINES * 128 bytes of code. */
+#define SPRAWL_LINES 1024
+void sprawl(long passes);
+
+/* A jump from each of so many pages of code, made at run time. */
+typedef void Hops(void);
+Hops *make_hops(long pages);
+
+/* Link @count nodes, @stride bytes apart, into one cycle in a random order. */
+void *make_chain(long count, long stride);
+
+/* Follow @steps links. The load is its second instruction, 3 bytes in. */
+void *chase(void *node, long steps);
+
+/* Load from, or store to, @count addresses that are @stride bytes apart. */
+void scan(const void *start, long count, long stride);
+void fill(void *start, long count, long stride);
+
+/* Zeroed memory whose pages are all there. */
+void *allocate(long size);
+
+/* In the order of PERF_METRICS: a workload that mostly fills each share. */
+typedef struct Pattern {
+    const char *name;
+    void (*run)(long passes);
+    long passes; /* for about a million cycles */
+} Pattern;
+
+#define SHARES 4
+extern const Pattern topdown_patterns[SHARES];
+
+#endif
