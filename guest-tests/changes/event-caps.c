@@ -240,7 +240,8 @@ TEST(exec_with_orphans_of_leading_slots,
 /* A stranded metric is a leader, so anyone can build a new group under it. */
 TEST(group_under_orphan,
      "needs=event-caps;flagged-leader\n"
-     "fails-with=WARNING.*perf_group_d|outlived its group" OR_REFUSED)
+     "fails-with=WARNING.* (__perf_remove_from_context|perf_group_d)"
+     "|outlived its group" OR_REFUSED)
 {
     Topdown group = topdown_open(leader_attr());
     struct perf_event_attr attr = slots_attr();

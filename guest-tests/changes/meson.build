@@ -9,6 +9,7 @@ changes_x86 = {
   'sample-read-fix': ['topdown.c'],
   'stress': ['stress-x86.c', 'topdown.c'],
   'txn-remove': ['topdown.c'],
+  'upstream-bug': ['preempt.c', 'topdown.c'],
 }
 changes_arm = {
   'etr-race-fix': ['preempt.c', 'tracer.c'],

@@ -19,8 +19,8 @@ enum {
 
 static struct {
     struct pollfd probe;
-    void (*action)(int fd);
-    int fd;
+    void (*action)(int);
+    int argument;
     sem_t ready;
     atomic_bool done;
 } intruder;
@@ -31,12 +31,12 @@ static void *intrude(void *unused)
     run_realtime();
     sem_post(&intruder.ready);
     MUST(poll(&intruder.probe, 1, -1));
-    intruder.action(intruder.fd);
+    intruder.action(intruder.argument);
     intruder.done = true;
     return NULL;
 }
 
-void preempt_after(const char *function, void (*action)(int fd), int fd)
+void preempt_after(const char *function, void (*action)(int), int argument)
 {
     struct perf_event_attr attr =
         event_attr(event_pmu_type("kprobe"), KPROBE_ON_RETURN);
@@ -49,7 +49,7 @@ void preempt_after(const char *function, void (*action)(int fd), int fd)
     pin_to_cpu(0);
     intruder.probe = (struct pollfd){event_open(&attr, -1), POLLIN, 0};
     intruder.action = action;
-    intruder.fd = fd;
+    intruder.argument = argument;
     ring_map(intruder.probe.fd, 1);
     sem_init(&intruder.ready, 0, 0);
     CHECK_EQ(pthread_create(&thread, NULL, intrude, NULL), 0);

@@ -8,10 +8,10 @@
 
 /*
  * When the calling thread next returns from the kernel's @function, run
- * @action(@fd) on another thread before it goes on. The kernel must be
+ * @action(@argument) on another thread before it goes on. The kernel must be
  * preemptible there. This moves the caller to CPU 0.
  */
-void preempt_after(const char *function, void (*action)(int fd), int fd);
+void preempt_after(const char *function, void (*action)(int), int argument);
 
 /* Fail unless the action has run. */
 void check_preempted(void);

@@ -19,9 +19,9 @@ static struct perf_event_attr make_etf_tracer(void)
 }
 
 const Kind board_kinds[] = {
-    {"cs_etm to ETR", make_etr_tracer},
-    {"cs_etm to ETF", make_etf_tracer},
-    {NULL, NULL},
+    {"cs_etm to ETR", make_etr_tracer, NULL},
+    {"cs_etm to ETF", make_etf_tracer, NULL},
+    {},
 };
 
 void check_board_recovered(void)

@@ -34,12 +34,18 @@ enum {
     AUX_PAGES = 16
 };
 
+/* Above any descriptor that a worker still has to itself. */
+enum {
+    FIRST_SHARED_FD = 200
+};
+
 /* A descriptor, and what a new member of its group must have in common. */
 typedef struct Event {
     int fd;
     pid_t thread;
     int cpu;
     bool inherit;
+    bool software;
 } Event;
 
 typedef struct Mapping {
@@ -54,6 +60,11 @@ static int workers, cpus;
 static long seed, steps_each;
 static time_t deadline;
 static uint64_t watched[4];
+
+/* The first kinds are those that the kernel takes for software events. */
+enum {
+    SOFTWARE_KINDS = 2
+};
 
 static Kind kinds[MAX_KINDS];
 static int kind_count;
@@ -82,75 +93,129 @@ static struct perf_event_attr make_software(void)
     return event_attr(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS);
 }
 
-/* Another worker may close the descriptor, or reuse its number, at any time. */
-static Event any_event(void)
+/* Another worker may close or replace the event at any time. */
+static int any_fd(void)
 {
+    return FIRST_SHARED_FD + (int)pick(TABLE_SIZE);
+}
+
+/* Hand an event over to all the workers, in place of some other. */
+static void publish(Event event)
+{
+    int fd = any_fd(), replaced;
+
+    pthread_mutex_lock(&table_lock);
+    replaced = dup(fd);
+    MUST(dup2(event.fd, fd));
+    table[fd - FIRST_SHARED_FD] = event;
+    pthread_mutex_unlock(&table_lock);
+    close(event.fd);
+    close(replaced);
+}
+
+/* A shared event, under a descriptor of the caller's own, or else -1. */
+static Event borrow(void)
+{
+    int fd = any_fd();
     Event event;
 
     pthread_mutex_lock(&table_lock);
-    event = table[pick(TABLE_SIZE)];
+    event = table[fd - FIRST_SHARED_FD];
+    event.fd = dup(fd);
     pthread_mutex_unlock(&table_lock);
     return event;
 }
 
-static bool replace_event(int index, Event event)
-{
-    int old;
-
-    pthread_mutex_lock(&table_lock);
-    old = table[index].fd;
-    table[index] = event;
-    pthread_mutex_unlock(&table_lock);
-    return close(old) == 0;
-}
-
 /* Open an event in the group of @leader, or as a leader if its fd is -1. */
-static Event open_under(Event leader)
+static Event open_under(Event leader, struct perf_event_attr attr)
 {
-    unsigned kind = pick(kind_count);
-    struct perf_event_attr attr = kinds[kind].make();
     Event event = leader;
 
     attr.inherit = leader.inherit;
-    attr.disabled = one_in(leader.fd < 0 ? 2 : 8);
     attr.pinned = leader.fd < 0 && one_in(4);
     attr.exclude_kernel = !one_in(4);
     attr.enable_on_exec = one_in(4);
     attr.remove_on_exec = one_in(8);
     attr.read_format = one_in(2) ? PERF_FORMAT_GROUP : 0;
     event.fd = event_try_open(&attr, event.thread, event.cpu, leader.fd);
-    if (event.fd >= 0) {
-        opened[kind]++;
-        replace_event((int)pick(TABLE_SIZE), event);
-    }
     return event;
+}
+
+static bool gains_companion(Event leader, const Kind *kind)
+{
+    struct perf_event_attr attr = kind->make_companion();
+    Event companion;
+
+    attr.disabled = 0;
+    companion = open_under(leader, attr);
+    if (companion.fd >= 0) {
+        publish(companion);
+    }
+    return companion.fd >= 0;
+}
+
+/* Open a disabled event of one of the first @choices kinds. */
+static Event open_any_under(Event leader, int choices)
+{
+    unsigned choice = pick(choices);
+    const Kind *kind = &kinds[choice];
+    Event event = open_under(leader, kind->make());
+
+    event.software = choice < SOFTWARE_KINDS;
+    if (event.fd >= 0 && kind->make_companion &&
+        !gains_companion(leader.fd < 0 ? event : leader, kind)) {
+        close(event.fd);
+        event.fd = -1;
+    }
+    opened[choice] += event.fd >= 0;
+    return event;
+}
+
+/* Publish an event, if it was opened, and most often enable it first. */
+static bool launch(Event event)
+{
+    if (event.fd < 0) {
+        return false;
+    }
+    if (!one_in(4)) {
+        event_enable(event.fd);
+    }
+    publish(event);
+    return true;
 }
 
 static bool open_group(void)
 {
-    Event leader = {-1, worker_ids[pick(workers)], -1, one_in(2)};
+    Event leader = {-1, worker_ids[pick(workers)], -1, one_in(2), false};
 
     if (one_in(2)) {
         leader.cpu = (int)pick(cpus);
         leader.thread = one_in(3) ? -1 : leader.thread;
     }
-    leader = open_under(leader);
-    for (unsigned members = pick(5); members > 0; members--) {
-        open_under(leader);
+    leader = open_any_under(leader, kind_count);
+    for (unsigned members = pick(5); leader.fd >= 0 && members; members--) {
+        launch(open_any_under(leader, kind_count));
     }
-    return leader.fd >= 0;
+    return launch(leader);
 }
 
+/*
+ * No hardware event joins a software group that may be running, or
+ * `upstream-bug moved_group` would end the run.
+ */
 static bool join_group(void)
 {
-    Event leader = any_event();
+    Event leader = borrow();
+    int choices = leader.software ? SOFTWARE_KINDS : kind_count;
+    bool joined = leader.fd >= 0 && launch(open_any_under(leader, choices));
 
-    return leader.fd >= 0 && open_under(leader).fd >= 0;
+    close(leader.fd);
+    return joined;
 }
 
 static bool close_event(void)
 {
-    return replace_event((int)pick(TABLE_SIZE), (Event){.fd = -1});
+    return close(any_fd()) == 0;
 }
 
 static void *try_map(int fd, int protection, size_t pages, size_t offset)
@@ -177,7 +242,7 @@ static void unmap(Mapping *mapping)
 static bool map_event(void)
 {
     Mapping *mapping = &mappings[pick(MAPPINGS)];
-    int fd = any_event().fd, writable = PROT_READ | PROT_WRITE;
+    int fd = any_fd(), writable = PROT_READ | PROT_WRITE;
     size_t page_size = getpagesize(), offset = DATA_PAGES * page_size;
 
     unmap(mapping);
@@ -193,7 +258,7 @@ static bool map_event(void)
 
 static bool control(unsigned long request)
 {
-    return ioctl(any_event().fd, request, pick(2) * PERF_IOC_FLAG_GROUP) == 0;
+    return ioctl(any_fd(), request, pick(2) * PERF_IOC_FLAG_GROUP) == 0;
 }
 
 static bool enable_event(void)
@@ -210,7 +275,7 @@ static bool read_event(void)
 {
     uint64_t values[2 * TABLE_SIZE];
 
-    return read(any_event().fd, values, sizeof(values)) > 0;
+    return read(any_fd(), values, sizeof(values)) > 0;
 }
 
 static bool compute(void)
@@ -296,9 +361,6 @@ static void run_workers(void)
 {
     pthread_t threads[MAX_WORKERS] = {};
 
-    for (int i = 0; i < TABLE_SIZE; i++) {
-        table[i].fd = -1;
-    }
     for (int i = 0; i < workers; i++) {
         CHECK_EQ(pthread_create(&threads[i], NULL, run_worker, &worker_ids[i]),
                  0);
@@ -307,7 +369,7 @@ static void run_workers(void)
         CHECK_EQ(pthread_join(threads[i], NULL), 0);
     }
     for (int i = 0; i < TABLE_SIZE; i++) {
-        close(table[i].fd);
+        close(FIRST_SHARED_FD + i);
     }
 }
 
@@ -350,9 +412,9 @@ static void stress(long least_steps, long least_seconds)
     cpus = get_nprocs();
     workers = 2 * cpus;
     CHECK_RANGE(workers, 2, MAX_WORKERS);
-    kinds[kind_count++] = (Kind){"breakpoint", make_watchpoint};
-    kinds[kind_count++] = (Kind){"cycles", make_cycles};
-    kinds[kind_count++] = (Kind){"software", make_software};
+    kinds[kind_count++] = (Kind){"breakpoint", make_watchpoint, NULL};
+    kinds[kind_count++] = (Kind){"software", make_software, NULL};
+    kinds[kind_count++] = (Kind){"cycles", make_cycles, NULL};
     for (const Kind *kind = board_kinds; kind->name; kind++) {
         kinds[kind_count++] = *kind;
     }
