@@ -1,0 +1,124 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-or-later
+# Usage: arm-perf.sh CASE [ARG...]
+#
+# The perf tool on the Arm boards, judged by the known lengths in workload.c.
+
+set -euo pipefail
+
+fail() {
+    echo "$*" >&2
+    exit 1
+}
+
+# Decode the branches into the file `branches`. perf must have no complaint.
+decode() {
+    perf script --itrace=be -F comm,ip,sym,symoff "$@" >branches 2>complaints
+    [[ ! -s complaints ]] || fail "$(cat complaints)"
+}
+
+# expect_rounds COMM N ROUNDS: spinN ran for that long, under that name only.
+expect_rounds() {
+    local expected=$(($3 ? $3 - 1 : 0)) own all
+    own=$(grep -cE "^ *$1 .* spin$2\+0x8$" branches || true)
+    all=$(grep -cE " spin$2\+0x8$" branches || true)
+    ((own == expected && all == expected)) ||
+        fail "spin$2: $own branches by $1 and $all in all, not $expected"
+}
+
+defaults() {
+    perf record -e cs_etm//u ls /
+    perf script --itrace=b >branches
+    grep -qE '^ +ls .* => .* __libc_start_main' branches ||
+        fail "ls never reached __libc_start_main"
+}
+
+# Arguments: the options for perf record.
+threads() {
+    local n
+    perf record -e cs_etm//u -m,16M "$@" -- arm-workload threads
+    decode
+    for n in 0 1 2 3; do
+        expect_rounds "worker$n" "$n" $(((n + 1) * 10000))
+    done
+}
+
+# Arguments: the workers that must have been traced.
+attach() {
+    local n line recorder
+    mkfifo control ack
+    coproc PAIR { exec arm-workload pair; }
+    read -r -u "${PAIR[0]}" line
+    perf record -e cs_etm//u --per-thread --pid "$PAIR_PID" \
+        --delay=-1 --control=fifo:control,ack &
+    recorder=$!
+    echo enable >control
+    read -r line <ack
+    echo >&"${PAIR[1]}"
+    read -r -u "${PAIR[0]}" line
+    [[ $line == "done" ]]
+    echo stop >control
+    wait "$recorder"
+    echo >&"${PAIR[1]}"
+    perf script --itrace=b -F comm,ip,sym,symoff >branches
+    for n; do
+        expect_rounds "worker$n" "$n" $(((n + 1) * 10000))
+    done
+}
+
+# getppid, number 173, resumes the trace; getuid, number 174, pauses it.
+pause_resume() {
+    perf record --per-thread -e cs_etm/aux-action=start-paused/u \
+        -e raw_syscalls:sys_enter/aux-action=resume/ --filter 'id == 173' \
+        -e raw_syscalls:sys_enter/aux-action=pause/ --filter 'id == 174' \
+        -- arm-workload phases
+    decode
+    expect_rounds arm-workload 0 0
+    expect_rounds arm-workload 1 10000
+    expect_rounds arm-workload 2 0
+    expect_rounds arm-workload 3 10000
+}
+
+# The buffer is too small for the loop, and must hold the end of it.
+snapshot() {
+    local kept
+    perf record --per-thread -e cs_etm//u -Se -m,64K -- arm-workload ratio
+    decode
+    kept=$(grep -c ' three_to_one+0x10$' branches)
+    ((kept > 10000 && kept < 199999)) || fail "$kept rounds are in the snapshot"
+    grep -q ' three_to_one+0x14$' branches || fail "the loop's RET is missing"
+}
+
+# The loop's own branch is taken once a round, the other in 3 rounds of 4.
+inject() {
+    perf record -e cs_etm//u arm-workload ratio
+    perf inject --itrace=i1000il64 --strip -i perf.data -o stacks.data
+    perf script -i stacks.data -F brstacksym | tr -s ' ' '\n' | awk -F / '
+        $1 == "three_to_one+0x4" { taken++ }
+        $1 == "three_to_one+0x10" { rounds++ }
+        END {
+            ratio = taken / (rounds - taken)
+            print taken " taken in " rounds " rounds: " ratio " to 1"
+            exit !(rounds > 20000 && ratio > 2.9 && ratio < 3.1)
+        }'
+}
+
+stat_defaults() {
+    local event
+    perf stat -x , -o counts arm-workload ratio
+    cat counts
+    for event in cycles instructions branches branch-misses; do
+        grep -qE "^[1-9][0-9]*,,[a-z0-9_/-]*$event" counts ||
+            fail "$event were not counted"
+    done
+    ! grep -q 'not supported' counts
+}
+
+record_defaults() {
+    perf record -- sh -c 'for i in 1 2 3; do gzip -1 </usr/bin/gzip; done' >/dev/null
+    perf report --stdio --sort comm | tee report
+    grep -qE "^# Samples: .* of event '.*cycles" report || fail "cycles were not sampled"
+    grep -qE '^ +([5-9][0-9]|100)\.[0-9]+% +gzip' report || fail "gzip is not on top"
+}
+
+"$@"

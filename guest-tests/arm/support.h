@@ -1,0 +1,21 @@
+/*
+ * What the tests of counting and of tracing both need.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef GUEST_TESTS_ARM_SUPPORT_H
+#define GUEST_TESTS_ARM_SUPPORT_H
+
+#include <stddef.h>
+
+/* Pages that have never been touched, so that each will fault once. */
+void *fresh_pages(size_t count);
+
+/* Take a CPU offline and bring it back, which resets it. */
+void replug_cpu(int cpu);
+
+/* Run a 32-bit program whose code is at this address, and wait for it. */
+#define COMPAT_ADDRESS 0x10000
+void run_compat_program(void);
+
+#endif

@@ -1,0 +1,173 @@
+/*
+ * Programs for perf to trace: `arm-workload ratio|phases|threads|pair`.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include <fcntl.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "guest-tests/arm/loops.h"
+
+#define THREADS 4
+#define ROUNDS UINT64_C(10000)
+
+static Loop *const spins[THREADS] = {spin0, spin1, spin2, spin3};
+static atomic_int arrived;
+
+static void require(bool ok, const char *what)
+{
+    if (!ok) {
+        perror(what);
+        exit(EXIT_FAILURE);
+    }
+}
+
+/* Become "workerN", alone on CPU N. */
+static void become_worker(int n)
+{
+    struct sched_param priority = {.sched_priority = 1};
+    char name[16];
+    cpu_set_t cpus;
+
+    CPU_ZERO(&cpus);
+    CPU_SET(n, &cpus);
+    sprintf(name, "worker%d", n);
+    require(!sched_setaffinity(0, sizeof(cpus), &cpus) &&
+                !sched_setscheduler(0, SCHED_FIFO, &priority) &&
+                !pthread_setname_np(pthread_self(), name),
+            name);
+}
+
+/* Keep the CPU for a while, in the kernel, where it makes no user trace. */
+static void dawdle(void)
+{
+    static __thread char zeros[256 * 1024];
+    int fd = open("/dev/zero", O_RDONLY);
+
+    require(fd >= 0 && read(fd, zeros, sizeof(zeros)) > 0, "/dev/zero");
+    close(fd);
+}
+
+/* Wait, without sleeping, until @count threads run at once. Then spin. */
+static void meet_and_spin(int n, int count)
+{
+    arrived++;
+    while (arrived < count) {
+        dawdle();
+    }
+    spins[n]((n + 1) * ROUNDS, NULL);
+}
+
+static void *run_worker(void *number)
+{
+    become_worker(*(int *)number);
+    meet_and_spin(*(int *)number, THREADS);
+    return NULL;
+}
+
+static void run_threads(void)
+{
+    pthread_t threads[THREADS];
+    int numbers[THREADS];
+
+    for (int n = 0; n < THREADS; n++) {
+        numbers[n] = n;
+        require(!pthread_create(&threads[n], NULL, run_worker, &numbers[n]),
+                "pthread_create");
+    }
+    for (int n = 0; n < THREADS; n++) {
+        pthread_join(threads[n], NULL);
+    }
+}
+
+static bool leader_sleeps(void)
+{
+    FILE *file = fopen("/proc/self/stat", "r");
+    char line[64];
+
+    require(file && fgets(line, sizeof(line), file), "/proc/self/stat");
+    fclose(file);
+    return strstr(line, ") S ");
+}
+
+static void say(const char *line)
+{
+    puts(line);
+    fflush(stdout);
+}
+
+static void await_line(void)
+{
+    require(getchar() == '\n', "stdin");
+}
+
+/* This one starts after the leader, and stops after it too. */
+static void *run_follower(void *wake_up)
+{
+    become_worker(1);
+    say("ready");
+    pthread_barrier_wait(wake_up);
+    meet_and_spin(1, 2);
+    while (!leader_sleeps()) {
+        dawdle();
+    }
+    for (int i = 0; i < 20; i++) {
+        dawdle();
+    }
+    say("done");
+    pause();
+    return NULL;
+}
+
+/* Two threads sleep until a line arrives. A second line ends the program. */
+static void run_pair(void)
+{
+    pthread_barrier_t wake_up;
+    pthread_t follower;
+
+    become_worker(0);
+    pthread_barrier_init(&wake_up, NULL, 2);
+    require(!pthread_create(&follower, NULL, run_follower, &wake_up),
+            "pthread_create");
+    await_line();
+    pthread_barrier_wait(&wake_up);
+    meet_and_spin(0, 2);
+    await_line();
+}
+
+static void run_phases(void)
+{
+    spin0(ROUNDS, NULL);
+    getppid();
+    spin1(ROUNDS, NULL);
+    getuid();
+    spin2(ROUNDS, NULL);
+    getppid();
+    spin3(ROUNDS, NULL);
+}
+
+int main(int argc, char **argv)
+{
+    const char *mode = argc == 2 ? argv[1] : "";
+
+    if (strcmp(mode, "ratio") == 0) {
+        three_to_one(20 * ROUNDS, NULL);
+    } else if (strcmp(mode, "phases") == 0) {
+        run_phases();
+    } else if (strcmp(mode, "threads") == 0) {
+        run_threads();
+    } else if (strcmp(mode, "pair") == 0) {
+        run_pair();
+    } else {
+        fputs("usage: arm-workload ratio|phases|threads|pair\n", stderr);
+        return EXIT_FAILURE;
+    }
+    return 0;
+}

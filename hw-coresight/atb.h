@@ -1,0 +1,31 @@
+/*
+ * The trace bus. Trace crosses it within one call, on the thread of its
+ * source. A source holds its own lock while it sends and a sink takes its own
+ * to store, so a sink must not hold its lock while it asks for a flush.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef HW_CORESIGHT_ATB_H
+#define HW_CORESIGHT_ATB_H
+
+#include "hw-coresight/component.h"
+
+/* The other IDs are reserved for the formatter. */
+#define ATB_FIRST_ID 0x01
+#define ATB_LAST_ID 0x6f
+
+/* The wiring must have no cycle. */
+void atb_connect(CsComponent *from, unsigned output, CsComponent *to,
+                 unsigned input);
+
+void atb_send(CsComponent *source, uint8_t id, const uint8_t *data,
+              size_t length);
+
+/* The first sink that would now store this trace, or NULL. */
+CsComponent *atb_find_sink(CsComponent *source, uint8_t id);
+
+/* Ask every source upstream of @c to flush, or to sync. */
+void atb_flush(CsComponent *c);
+void atb_request_sync(CsComponent *c);
+
+#endif

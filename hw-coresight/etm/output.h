@@ -1,0 +1,34 @@
+/*
+ * The ETM's output buffer. The CPU's thread fills it without a lock and sends
+ * it in batches; a sink's flush may send from another thread.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef HW_CORESIGHT_ETM_OUTPUT_H
+#define HW_CORESIGHT_ETM_OUTPUT_H
+
+#include "hw-coresight/etm/etm.h"
+
+/* The other half of the buffer is far more than one waypoint can add. */
+#define ETM_BATCH_SIZE (ETM_BUFFER_SIZE / 2)
+
+/* Any thread: send what is published. */
+void etm_output_send(Etm *etm);
+
+/* The CPU's thread: send what is published, which is all, and start again. */
+void etm_output_drain(Etm *etm);
+
+/* The CPU's thread: publish the encoded packets, and send a full batch. */
+static inline void etm_output_publish(Etm *etm)
+{
+    uint32_t length = etm->encoder.length;
+
+    etm->bytes_since_sync += length - etm->published;
+    etm->bytes_since_overflow += length - etm->published;
+    __atomic_store_n(&etm->published, length, __ATOMIC_RELEASE);
+    if (length >= ETM_BATCH_SIZE) {
+        etm_output_drain(etm);
+    }
+}
+
+#endif

@@ -1,0 +1,76 @@
+/*
+ * The ETMv4 instruction trace packets, for A64 code. The encoder remembers
+ * what a decoder will remember, and picks the shortest form of each packet.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef HW_CORESIGHT_ETM_PACKETS_H
+#define HW_CORESIGHT_ETM_PACKETS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define ETM_BUFFER_SIZE 1024
+#define ETM_ADDRESS_HISTORY 3
+#define ETM_CYCLE_COUNT_BITS 20
+
+/* A word of atoms is a 1, then a bit for each atom, oldest first; 1 is E. */
+#define ETM_NO_ATOMS 1
+
+typedef enum EtmException {
+    ETM_EXCEPTION_CALL = 2,
+    ETM_EXCEPTION_TRAP = 3,
+    ETM_EXCEPTION_SYSTEM_ERROR = 4,
+    ETM_EXCEPTION_INSTRUCTION_DEBUG = 6,
+    ETM_EXCEPTION_DATA_DEBUG = 7,
+    ETM_EXCEPTION_ALIGNMENT = 10,
+    ETM_EXCEPTION_INSTRUCTION_FAULT = 11,
+    ETM_EXCEPTION_DATA_FAULT = 12,
+    ETM_EXCEPTION_IRQ = 14,
+    ETM_EXCEPTION_FIQ = 15,
+} EtmException;
+
+typedef struct EtmContext {
+    uint32_t el;
+    uint32_t context_id;
+    uint32_t vmid;
+} EtmContext;
+
+/* Which IDs a context packet carries; the values are its info bits. */
+#define ETM_WITH_VMID 0x40
+#define ETM_WITH_CONTEXT_ID 0x80
+
+/* Packets are appended to @bytes. The caller empties it in time. */
+typedef struct EtmEncoder {
+    uint32_t length;
+    uint32_t addresses_known;
+    uint64_t addresses[ETM_ADDRESS_HISTORY];
+    uint64_t timestamp;
+    uint32_t cycle_threshold;
+    uint8_t bytes[ETM_BUFFER_SIZE];
+} EtmEncoder;
+
+/* A-sync and Trace Info. A @cycle_threshold of 0 means no cycle counts. */
+void etm_encode_sync(EtmEncoder *e, uint32_t cycle_threshold);
+
+void etm_encode_trace_on(EtmEncoder *e);
+void etm_encode_overflow(EtmEncoder *e);
+void etm_encode_atoms(EtmEncoder *e, uint64_t atoms);
+void etm_encode_address(EtmEncoder *e, uint64_t address);
+
+/* After a sync, this must come before any other address. */
+void etm_encode_address_context(EtmEncoder *e, uint64_t address,
+                                const EtmContext *context, unsigned ids);
+
+void etm_encode_exception(EtmEncoder *e, EtmException type,
+                          uint64_t return_address);
+void etm_encode_exception_return(EtmEncoder *e);
+void etm_encode_events(EtmEncoder *e, unsigned events);
+
+/* @cycles is sent only if cycles are being counted. */
+void etm_encode_timestamp(EtmEncoder *e, uint64_t timestamp, uint64_t cycles);
+
+/* @cycles is at least the threshold. */
+void etm_encode_cycle_count(EtmEncoder *e, uint64_t cycles);
+
+#endif

@@ -1,0 +1,81 @@
+/*
+ * Odd bytes of a frame are data. An even byte is a new ID if its bit 0 is set,
+ * and otherwise data whose own bit 0 has moved to the frame's last byte. Every
+ * frame opens with an ID, so that a wrapped buffer decodes from any frame.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "hw-coresight/formatter.h"
+
+#include <string.h>
+
+#define FLAGS (FRAME_SIZE - 1)
+#define NULL_ID 0
+
+static void set_flag(Formatter *f, unsigned position, unsigned bit)
+{
+    f->frame[FLAGS] |= bit << (position / 2);
+}
+
+static void put_data(Formatter *f, uint8_t byte)
+{
+    if (f->used % 2 == 0) {
+        set_flag(f, f->used, byte & 1);
+        byte &= ~1;
+    }
+    f->frame[f->used++] = byte;
+}
+
+/*
+ * An ID needs an even position. At an odd one it swaps places with the data
+ * before it, and its flag says that one more byte belongs to the old ID.
+ */
+static void put_id(Formatter *f, uint8_t id)
+{
+    unsigned even = f->used & ~1u;
+
+    if (f->used != even) {
+        f->frame[f->used] =
+            f->frame[even] | ((f->frame[FLAGS] >> (even / 2)) & 1);
+        set_flag(f, even, 1);
+    }
+    f->frame[even] = id << 1 | 1;
+    f->used++;
+    f->id = id;
+}
+
+static size_t take_frame_if_full(Formatter *f, uint8_t *out)
+{
+    if (f->used < FLAGS) {
+        return 0;
+    }
+    memcpy(out, f->frame, FRAME_SIZE);
+    memset(f, 0, sizeof(*f));
+    return FRAME_SIZE;
+}
+
+size_t formatter_put(Formatter *f, uint8_t id, const uint8_t *data,
+                     size_t length, uint8_t *frames)
+{
+    size_t size = 0;
+
+    for (size_t i = 0; i < length;) {
+        if (f->used == 0 || f->id != id) {
+            put_id(f, id);
+        } else {
+            put_data(f, data[i++]);
+        }
+        size += take_frame_if_full(f, frames + size);
+    }
+    return size;
+}
+
+size_t formatter_flush(Formatter *f, uint8_t *frame)
+{
+    if (f->used == 0) {
+        return 0;
+    }
+    put_id(f, NULL_ID);
+    f->used = FLAGS;
+    return take_frame_if_full(f, frame);
+}

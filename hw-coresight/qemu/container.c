@@ -1,0 +1,212 @@
+/*
+ * The coresight device. It gives a virt machine an ETM for each CPU, and the
+ * links and sinks of one topology, and adds them to the device tree.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "qemu/osdep.h"
+#include "hw/arm/virt.h"
+#include "hw/qdev-properties.h"
+#include "qapi/error.h"
+#include "qemu/error-report.h"
+#include "qemu/units.h"
+#include "system/runstate.h"
+#include "system/system.h"
+
+#include "hw-coresight/qemu/device.h"
+#include "hw-coresight/topology.h"
+#include "qemu-hooks/arm/probe.h"
+
+#define TYPE_CORESIGHT "coresight"
+OBJECT_DECLARE_SIMPLE_TYPE(CoreSight, CORESIGHT)
+
+/* A gap in virt's memory map. Each block has a 64 KiB page to itself. */
+#define FIRST_ADDRESS 0x0b000000
+#define ADDRESS_STRIDE 0x10000
+
+#define MIN_RAM_SIZE (4 * KiB)
+#define MAX_RAM_SIZE (16 * MiB)
+
+/* Fewer bytes than this would not hold the packets that restart the trace. */
+#define MIN_OVERFLOW_EVERY 128
+
+struct CoreSight {
+    DeviceState parent_obj;
+
+    char *topology;
+    uint64_t etf_size;
+    bool scatter_gather;
+    uint32_t overflow_every;
+    char *truth_dir;
+
+    CoreSightDevice *devices[TOPOLOGY_MAX_NODES];
+    Truth *truth;
+    Notifier exit;
+};
+
+static DeviceState *new_component(CoreSight *s, NodeKind kind, unsigned index)
+{
+    DeviceState *dev;
+
+    switch (kind) {
+    case NODE_ETM:
+        dev = qdev_new(TYPE_CORESIGHT_ETM);
+        object_property_set_link(OBJECT(dev), "cpu",
+                                 OBJECT(qemu_get_cpu(index)), &error_abort);
+        qdev_prop_set_uint32(dev, "overflow-every", s->overflow_every);
+        return dev;
+    case NODE_FUNNEL:
+        return qdev_new(TYPE_CORESIGHT_FUNNEL);
+    case NODE_REPLICATOR:
+        return qdev_new(TYPE_CORESIGHT_REPLICATOR);
+    case NODE_ETR:
+        dev = qdev_new(TYPE_CORESIGHT_ETR);
+        qdev_prop_set_bit(dev, "scatter-gather", s->scatter_gather);
+        return dev;
+    default:
+        dev = qdev_new(kind == NODE_ETF ? TYPE_CORESIGHT_ETF
+                                        : TYPE_CORESIGHT_ETB);
+        qdev_prop_set_uint32(dev, "ram-size", s->etf_size);
+        return dev;
+    }
+}
+
+static void add_component(CoreSight *s, const TopologyNode *node,
+                          unsigned index)
+{
+    DeviceState *dev = new_component(s, node->kind, index);
+
+    qdev_prop_set_string(dev, "name", node->name);
+    qdev_prop_set_uint64(dev, "address",
+                         FIRST_ADDRESS + index * ADDRESS_STRIDE);
+    for (unsigned i = 0; i < node->outputs; i++) {
+        g_autofree char *link = g_strdup_printf("out%u", i);
+        g_autofree char *port = g_strdup_printf("out%u-port", i);
+
+        object_property_set_link(OBJECT(dev), link,
+                                 OBJECT(s->devices[node->output[i].node]),
+                                 &error_abort);
+        qdev_prop_set_uint8(dev, port, node->output[i].port);
+    }
+    object_property_add_child(OBJECT(s), node->name, OBJECT(dev));
+    qdev_realize_and_unref(dev, NULL, &error_abort);
+    s->devices[index] = CORESIGHT_DEVICE(dev);
+}
+
+static void finish_truth(Notifier *notifier, void *data)
+{
+    CoreSight *s = container_of(notifier, CoreSight, exit);
+    g_autoptr(GError) error = NULL;
+
+    /* After a fatal error the CPUs may still be writing. */
+    if (!runstate_is_running() && !truth_finish(s->truth, &error)) {
+        error_report("coresight: truth-dir: %s", error->message);
+    }
+}
+
+static void record_truth(CoreSight *s, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++) {
+        CoreSightDeviceClass *class = CORESIGHT_DEVICE_GET_CLASS(s->devices[i]);
+
+        if (class->record) {
+            class->record(s->devices[i], s->truth);
+        }
+    }
+    s->exit.notify = finish_truth;
+    qemu_add_exit_notifier(&s->exit);
+}
+
+static bool check_setup(const CoreSight *s, Error **errp)
+{
+    Object *machine = qdev_get_machine();
+
+    if (!object_dynamic_cast(machine, TYPE_VIRT_MACHINE) ||
+        VIRT_MACHINE_GET_CLASS(machine)->no_cpu_topology) {
+        error_setg(errp,
+                   "coresight needs a virt machine, version 6.2 or later");
+    } else if (!probe_check_cpus(TYPE_CORESIGHT, errp)) {
+        return false;
+    } else if (cpu_env(first_cpu)->probe.etm) {
+        error_setg(errp, "a machine has room for one coresight device");
+    } else if (!is_power_of_2(s->etf_size) || s->etf_size < MIN_RAM_SIZE ||
+               s->etf_size > MAX_RAM_SIZE) {
+        error_setg(errp, "etf-size must be a power of two from 4K to 16M");
+    } else if (s->overflow_every && s->overflow_every < MIN_OVERFLOW_EVERY) {
+        error_setg(errp, "overflow-every must be 0, or at least %d",
+                   MIN_OVERFLOW_EVERY);
+    } else {
+        return true;
+    }
+    return false;
+}
+
+static void coresight_realize(DeviceState *dev, Error **errp)
+{
+    CoreSight *s = CORESIGHT(dev);
+    MachineState *machine = MACHINE(qdev_get_machine());
+    g_autoptr(GError) error = NULL;
+    g_autofree Topology *topology = NULL;
+
+    if (!check_setup(s, errp)) {
+        return;
+    }
+    topology = topology_new(s->topology ?: TOPOLOGY_DEFAULT, machine->smp.cpus,
+                            &error);
+    if (topology && s->truth_dir && *s->truth_dir) {
+        s->truth = truth_new(s->truth_dir, &error);
+    }
+    if (error) {
+        error_setg(errp, "%s", error->message);
+        return;
+    }
+    /* A component is realized after those that it feeds. */
+    for (unsigned i = topology->count; i-- > 0;) {
+        add_component(s, &topology->nodes[i], i);
+    }
+    coresight_add_to_fdt(machine->fdt, s->devices, topology->count);
+    if (s->truth) {
+        record_truth(s, topology->count);
+    }
+}
+
+static const Property coresight_properties[] = {
+    DEFINE_PROP_STRING("topology", CoreSight, topology),
+    DEFINE_PROP_SIZE("etf-size", CoreSight, etf_size, 512 * KiB),
+    DEFINE_PROP_BOOL("scatter-gather", CoreSight, scatter_gather, true),
+    DEFINE_PROP_UINT32("overflow-every", CoreSight, overflow_every, 0),
+    DEFINE_PROP_STRING("truth-dir", CoreSight, truth_dir),
+};
+
+static void coresight_class_init(ObjectClass *oc, void *data)
+{
+    static const char *const descriptions[][2] = {
+        {"topology", "Which CPUs share an ETR: shared, cluster or percpu"},
+        {"etf-size", "RAM in the ETF and in the ETB, in bytes"},
+        {"scatter-gather", "Whether ETRs offer scatter-gather buffers"},
+        {"overflow-every", "Bytes between injected ETM overflows, or 0"},
+        {"truth-dir", "Folder for what each CPU ran and each sink received"},
+    };
+    DeviceClass *dc = DEVICE_CLASS(oc);
+
+    dc->desc = "CoreSight trace: an ETM for each CPU, links and sinks";
+    dc->realize = coresight_realize;
+    dc->hotpluggable = false;
+    set_bit(DEVICE_CATEGORY_MISC, dc->categories);
+    device_class_set_props(dc, coresight_properties);
+    for (size_t i = 0; i < ARRAY_SIZE(descriptions); i++) {
+        object_class_property_set_description(oc, descriptions[i][0],
+                                              descriptions[i][1]);
+    }
+}
+
+static const TypeInfo types[] = {
+    {
+        .name = TYPE_CORESIGHT,
+        .parent = TYPE_DEVICE,
+        .instance_size = sizeof(CoreSight),
+        .class_init = coresight_class_init,
+    },
+};
+
+DEFINE_TYPES(types)

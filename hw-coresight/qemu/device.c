@@ -1,0 +1,134 @@
+/*
+ * What the QOM devices of all components share: the register block, links,
+ * reset, trace events and the log of guest errors. They sit on no bus, because
+ * the virt board rejects system bus devices that it does not know.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "qemu/osdep.h"
+#include "exec/address-spaces.h"
+#include "hw/qdev-properties.h"
+#include "qemu/lockable.h"
+#include "qemu/log.h"
+#include "system/reset.h"
+#include "trace/trace-hw_coresight.h"
+
+#include "hw-coresight/atb.h"
+#include "hw-coresight/qemu/device.h"
+
+static bool is_power_of_ten(size_t n)
+{
+    while (n % 10 == 0) {
+        n /= 10;
+    }
+    return n == 1;
+}
+
+/* Log the first breach of each rule, then the 10th, the 100th and so on. */
+static void report(void *opaque, const char *rule, const char *message)
+{
+    CoreSightDevice *dev = opaque;
+    size_t count;
+
+    QEMU_LOCK_GUARD(&dev->errors_lock);
+    count = GPOINTER_TO_SIZE(g_hash_table_lookup(dev->errors, rule)) + 1;
+    g_hash_table_insert(dev->errors, (void *)rule, GSIZE_TO_POINTER(count));
+    if (count == 1) {
+        qemu_log_mask(LOG_GUEST_ERROR, "coresight: %s: %s\n", dev->name,
+                      message);
+    } else if (is_power_of_ten(count)) {
+        qemu_log_mask(LOG_GUEST_ERROR, "coresight: %s: %s (%zu times so far)\n",
+                      dev->name, message, count);
+    }
+}
+
+static uint64_t registers_read(void *opaque, hwaddr offset, unsigned size)
+{
+    CoreSightDevice *dev = opaque;
+    uint32_t value = cs_read(dev->component, offset);
+
+    trace_coresight_read(dev->name, offset, value);
+    return value;
+}
+
+static void registers_write(void *opaque, hwaddr offset, uint64_t value,
+                            unsigned size)
+{
+    CoreSightDevice *dev = opaque;
+
+    trace_coresight_write(dev->name, offset, value);
+    cs_write(dev->component, offset, value);
+}
+
+static const MemoryRegionOps registers_ops = {
+    .read = registers_read,
+    .write = registers_write,
+    .endianness = DEVICE_LITTLE_ENDIAN,
+    .valid = {.min_access_size = 4, .max_access_size = 8},
+    .impl = {.min_access_size = 4, .max_access_size = 4},
+};
+
+/* The devices that the outputs feed are realized already. */
+static void coresight_device_realize(DeviceState *ds, Error **errp)
+{
+    CoreSightDevice *dev = CORESIGHT_DEVICE(ds);
+    CsComponent *c = CORESIGHT_DEVICE_GET_CLASS(dev)->create(dev);
+
+    c->name = dev->name;
+    c->report = report;
+    c->opaque = dev;
+    dev->component = c;
+    dev->errors = g_hash_table_new(NULL, NULL);
+    qemu_mutex_init(&dev->errors_lock);
+
+    for (unsigned i = 0; i < CS_MAX_OUTPUTS; i++) {
+        if (dev->out[i]) {
+            atb_connect(c, i, dev->out[i]->component, dev->out_port[i]);
+        }
+    }
+    memory_region_init_io(&dev->registers, OBJECT(dev), &registers_ops, dev,
+                          dev->name, CS_BLOCK_SIZE);
+    memory_region_add_subregion(get_system_memory(), dev->address,
+                                &dev->registers);
+    qemu_register_resettable(OBJECT(dev));
+}
+
+static void coresight_device_reset_hold(Object *obj, ResetType type)
+{
+    cs_reset(CORESIGHT_DEVICE(obj)->component);
+}
+
+static const Property coresight_device_properties[] = {
+    DEFINE_PROP_STRING("name", CoreSightDevice, name),
+    DEFINE_PROP_UINT64("address", CoreSightDevice, address, 0),
+    DEFINE_PROP_LINK("out0", CoreSightDevice, out[0], TYPE_CORESIGHT_DEVICE,
+                     CoreSightDevice *),
+    DEFINE_PROP_LINK("out1", CoreSightDevice, out[1], TYPE_CORESIGHT_DEVICE,
+                     CoreSightDevice *),
+    DEFINE_PROP_UINT8("out0-port", CoreSightDevice, out_port[0], 0),
+    DEFINE_PROP_UINT8("out1-port", CoreSightDevice, out_port[1], 0),
+};
+
+static void coresight_device_class_init(ObjectClass *oc, void *data)
+{
+    DeviceClass *dc = DEVICE_CLASS(oc);
+
+    dc->realize = coresight_device_realize;
+    /* Only the coresight device knows how to wire these. */
+    dc->user_creatable = false;
+    device_class_set_props(dc, coresight_device_properties);
+    RESETTABLE_CLASS(oc)->phases.hold = coresight_device_reset_hold;
+}
+
+static const TypeInfo types[] = {
+    {
+        .name = TYPE_CORESIGHT_DEVICE,
+        .parent = TYPE_DEVICE,
+        .abstract = true,
+        .instance_size = sizeof(CoreSightDevice),
+        .class_size = sizeof(CoreSightDeviceClass),
+        .class_init = coresight_device_class_init,
+    },
+};
+
+DEFINE_TYPES(types)

@@ -1,0 +1,169 @@
+/*
+ * The coresight-etm device.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "qemu/osdep.h"
+#include "hw/qdev-properties.h"
+#include "migration/vmstate.h"
+#include "system/device_tree.h"
+
+#include "hw-coresight/qemu/etm-device.h"
+#include "qemu-hooks/arm/probe.h"
+
+static uint64_t read_cycles(void *opaque)
+{
+    const EtmDevice *s = opaque;
+
+    return probe_cycles(&s->cpu->env);
+}
+
+static CsComponent *create_etm(CoreSightDevice *dev)
+{
+    static const EtmHost host = {
+        .request_update = etm_device_request_update,
+        .timestamp = etm_device_timestamp,
+        .cycles = read_cycles,
+    };
+    EtmDevice *s = CORESIGHT_ETM(dev);
+
+    etm_init(&s->etm, &host);
+    s->etm.has_el2 = arm_feature(&s->cpu->env, ARM_FEATURE_EL2);
+    etm_device_attach(s);
+    return &s->etm.component;
+}
+
+/* The timing model belongs to a PMU, which may be realized after the ETM. */
+static void etm_reset_exit(Object *obj, ResetType type)
+{
+    EtmDevice *s = CORESIGHT_ETM(obj);
+
+    s->etm.has_cycle_counter = s->cpu->env.probe.retire;
+    probe_publish(&s->cpu->env);
+}
+
+static void describe_etm(CoreSightDevice *dev, void *fdt, const char *node)
+{
+    g_autofree char *cpu = g_strdup_printf(
+        "/cpus/cpu@%d", CPU(CORESIGHT_ETM(dev)->cpu)->cpu_index);
+
+    qemu_fdt_setprop_phandle(fdt, node, "cpu", cpu);
+}
+
+static bool read_code(void *cpu, uint64_t address, void *data, size_t length)
+{
+    return cpu_memory_rw_debug(cpu, address, data, length, false) == 0;
+}
+
+static void record_etm(CoreSightDevice *dev, Truth *truth)
+{
+    EtmDevice *s = CORESIGHT_ETM(dev);
+
+    s->etm.truth = truth_add_cpu(truth, read_code, s->cpu);
+}
+
+static int etm_post_load(void *opaque, int version_id)
+{
+    EtmDevice *s = opaque;
+
+    if (!etm_state_loaded(&s->etm)) {
+        return -EINVAL;
+    }
+    probe_publish(&s->cpu->env);
+    etm_device_request_update(s);
+    return 0;
+}
+
+#define VMSTATE_REGISTER(name) VMSTATE_UINT32(etm.regs.name, EtmDevice)
+#define VMSTATE_REGISTERS(name, count) \
+    VMSTATE_UINT32_ARRAY(etm.regs.name, EtmDevice, count)
+
+static const VMStateField etm_fields[] = {
+    VMSTATE_UINT64(trfcr_el1, EtmDevice),
+    VMSTATE_UINT64(trfcr_el2, EtmDevice),
+    VMSTATE_UINT32(etm.component.claim, EtmDevice),
+    VMSTATE_BOOL(etm.enabled, EtmDevice),
+    VMSTATE_BOOL(etm.os_locked, EtmDevice),
+    VMSTATE_UINT32(etm.pdcr, EtmDevice),
+    VMSTATE_REGISTER(configr),
+    VMSTATE_REGISTER(eventctl0r),
+    VMSTATE_REGISTER(eventctl1r),
+    VMSTATE_REGISTER(tsctlr),
+    VMSTATE_REGISTER(syncpr),
+    VMSTATE_REGISTER(ccctlr),
+    VMSTATE_REGISTER(bbctlr),
+    VMSTATE_REGISTER(traceidr),
+    VMSTATE_REGISTER(victlr),
+    VMSTATE_REGISTER(viiectlr),
+    VMSTATE_REGISTER(vissctlr),
+    VMSTATE_REGISTERS(seqevr, ETM_SEQUENCER_STATES - 1),
+    VMSTATE_REGISTER(seqrstevr),
+    VMSTATE_REGISTER(seqstr),
+    VMSTATE_REGISTERS(cntrldvr, ETM_COUNTERS),
+    VMSTATE_REGISTERS(cntctlr, ETM_COUNTERS),
+    VMSTATE_REGISTERS(cntvr, ETM_COUNTERS),
+    VMSTATE_REGISTERS(rsctlr, ETM_SELECTORS),
+    VMSTATE_REGISTERS(acvr, 2 * ETM_COMPARATORS),
+    VMSTATE_REGISTERS(acatr, 2 * ETM_COMPARATORS),
+    VMSTATE_UINT64(etm.atoms, EtmDevice),
+    VMSTATE_UINT64(etm.run_start, EtmDevice),
+    VMSTATE_UINT32(etm.watch, EtmDevice),
+    VMSTATE_BOOL(etm.running, EtmDevice),
+    VMSTATE_UINT32(etm.context.el, EtmDevice),
+    VMSTATE_UINT32(etm.context.context_id, EtmDevice),
+    VMSTATE_UINT32(etm.context.vmid, EtmDevice),
+    VMSTATE_BOOL(etm.following, EtmDevice),
+    VMSTATE_BOOL(etm.timestamp_due, EtmDevice),
+    VMSTATE_BOOL(etm.sync_requested, EtmDevice),
+    VMSTATE_UINT32(etm.events_due, EtmDevice),
+    VMSTATE_UINT32(etm.runs_to_lose, EtmDevice),
+    VMSTATE_UINT64(etm.instructions_since_timestamp, EtmDevice),
+    VMSTATE_UINT64(etm.bytes_since_sync, EtmDevice),
+    VMSTATE_UINT64(etm.bytes_since_overflow, EtmDevice),
+    VMSTATE_UINT64(etm.cycles_at_count, EtmDevice),
+    VMSTATE_UINT32(etm.published, EtmDevice),
+    VMSTATE_UINT32(etm.sent, EtmDevice),
+    VMSTATE_UINT32(etm.encoder.addresses_known, EtmDevice),
+    VMSTATE_UINT64_ARRAY(etm.encoder.addresses, EtmDevice, ETM_ADDRESS_HISTORY),
+    VMSTATE_UINT64(etm.encoder.timestamp, EtmDevice),
+    VMSTATE_UINT32(etm.encoder.cycle_threshold, EtmDevice),
+    VMSTATE_UINT8_ARRAY(etm.encoder.bytes, EtmDevice, ETM_BUFFER_SIZE),
+    VMSTATE_END_OF_LIST(),
+};
+
+static const VMStateDescription vmstate_etm = {
+    .name = TYPE_CORESIGHT_ETM,
+    .version_id = 1,
+    .minimum_version_id = 1,
+    .post_load = etm_post_load,
+    .fields = etm_fields,
+};
+
+static const Property etm_properties[] = {
+    DEFINE_PROP_LINK("cpu", EtmDevice, cpu, TYPE_ARM_CPU, ARMCPU *),
+    DEFINE_PROP_UINT32("overflow-every", EtmDevice, etm.overflow_every, 0),
+};
+
+static void etm_class_init(ObjectClass *oc, void *data)
+{
+    CoreSightDeviceClass *class = CORESIGHT_DEVICE_CLASS(oc);
+
+    DEVICE_CLASS(oc)->vmsd = &vmstate_etm;
+    device_class_set_props(DEVICE_CLASS(oc), etm_properties);
+    RESETTABLE_CLASS(oc)->phases.exit = etm_reset_exit;
+    class->compatible = "arm,coresight-etm4x";
+    class->create = create_etm;
+    class->describe = describe_etm;
+    class->record = record_etm;
+}
+
+static const TypeInfo types[] = {
+    {
+        .name = TYPE_CORESIGHT_ETM,
+        .parent = TYPE_CORESIGHT_DEVICE,
+        .instance_size = sizeof(EtmDevice),
+        .class_init = etm_class_init,
+    },
+};
+
+DEFINE_TYPES(types)

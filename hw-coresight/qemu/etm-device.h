@@ -1,0 +1,42 @@
+/*
+ * The coresight-etm device, and its view of its CPU.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef HW_CORESIGHT_QEMU_ETM_DEVICE_H
+#define HW_CORESIGHT_QEMU_ETM_DEVICE_H
+
+#include "cpu.h"
+
+#include "hw-coresight/etm/etm.h"
+#include "hw-coresight/qemu/device.h"
+
+OBJECT_DECLARE_SIMPLE_TYPE(EtmDevice, CORESIGHT_ETM)
+
+/*
+ * Link property: cpu.
+ * Property: overflow-every, the bytes of trace between injected overflows.
+ */
+struct EtmDevice {
+    CoreSightDevice parent_obj;
+    ARMCPU *cpu;
+    uint64_t trfcr_el1;
+    uint64_t trfcr_el2;
+    Etm etm;
+};
+
+/* Give the CPU its TRFCR registers, and let it report to the ETM. */
+void etm_device_attach(EtmDevice *s);
+
+/* Have the CPU call etm_update() before its next instruction. */
+void etm_device_request_update(void *opaque);
+
+uint64_t etm_device_timestamp(void *opaque);
+
+/* The state of a CPU that has an ETM, about to execute @pc. */
+EtmCpu etm_device_view(CPUARMState *env, uint64_t pc);
+
+/* The trace's name for the exception that the CPU is taking. */
+EtmException etm_device_exception_type(CPUARMState *env);
+
+#endif

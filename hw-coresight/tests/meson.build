@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+foreach name, others : {
+  'etm': ['rig.c'],
+  'packets': [],
+  'sinks': ['rig.c'],
+  'topology': [],
+}
+  test(
+    'coresight-' + name,
+    executable(name, name + '.c', others, dependencies: [coresight, opencsd]),
+    protocol: 'tap',
+    suite: 'unit',
+    timeout: 300,
+  )
+endforeach
+
+test(
+  'coresight-threads',
+  executable(
+    'threads',
+    ['threads.c', 'rig.c', coresight_sources, opencsd_decoder_source],
+    include_directories: top,
+    c_args: '-fsanitize=thread',
+    link_args: '-fsanitize=thread',
+    dependencies: [coresight_needs, opencsd_library],
+  ),
+  protocol: 'tap',
+  suite: 'unit',
+  timeout: 300,
+)
+
+oracle_plugin = shared_module(
+  'oracle-plugin',
+  ['oracle-plugin.c', qemu_include],
+  include_directories: top,
+  dependencies: glib,
+)
+foreach name : ['oracle', 'truth']
+  test(
+    'coresight-' + name,
+    executable(name, name + '.c', dependencies: [coresight, opencsd, drive]),
+    depends: oracle_plugin,
+    env: test_env,
+    protocol: 'tap',
+    suite: 'guest',
+    timeout: 900,
+  )
+endforeach

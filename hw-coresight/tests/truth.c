@@ -1,0 +1,154 @@
+/*
+ * --trace-truth and perfboard-truth, as a user runs them.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include <string.h>
+
+#include "launcher/tests/drive.h"
+
+#define AGREE "[1-9][0-9]{4,} instructions and [0-9]+ exceptions agree"
+#define TRUTH(...) DRIVE(truth_path, __VA_ARGS__)
+
+static char *truth_path;
+
+static void record(const char *folder, const char *setting, const char *script)
+{
+    g_autoptr(Ran) ran =
+        PERFBOARD("run", "--board=coresight", "--set", setting, "--trace-truth",
+                  folder, "--", "sh", "-ec", script);
+
+    ASSERT_STATUS(ran, 0);
+}
+
+/* Several processes, the kernel, two sinks, filters and injected overflows. */
+static void test_agrees(void)
+{
+    g_autoptr(Ran) ran = NULL;
+    g_autofree char *truth = NULL;
+
+    record("busy", "overflow-every=3000",
+           "arm-trace-all.sh 0xc0 arm-random-programs 4 24\n"
+           "taskset 1 perf record -o /tmp/a -e cs_etm/@tmc_etb0/u --per-thread "
+           "  -- sh -c 'ls /; ls /'\n"
+           "taskset 2 perf record -o /tmp/a -e cs_etm/autofdo,preset=1/u "
+           "  --per-thread -- arm-workload ratio");
+    ran = TRUTH("busy");
+    ASSERT_STATUS(ran, 0);
+    ASSERT_MATCH(ran->out, "cpu0: " AGREE "\ncpu0.1: " AGREE "\ncpu1: " AGREE);
+    truth = read_file("busy/cpu0.truth");
+    g_assert_nonnull(strstr(truth, "\nuntraced range "));
+    g_assert_nonnull(strstr(truth, "\ncontext el=2 "));
+}
+
+/* A small recording, with perf's own decode of it in perf.txt. */
+static void record_once(void)
+{
+    if (!g_file_test("small", G_FILE_TEST_EXISTS)) {
+        record("small", "cpus=1",
+               "perf record -o /tmp/a -e cs_etm//u --per-thread -- true\n"
+               "perf script -i /tmp/a --itrace=i1i -F ip >perf.txt");
+    }
+}
+
+static void test_perf_listing(void)
+{
+    g_autoptr(Ran) ran = NULL;
+
+    record_once();
+    ran = TRUTH("small", "cpu0", "perf.txt");
+    ASSERT_STATUS(ran, 0);
+    ASSERT_MATCH(ran->out, AGREE);
+}
+
+/* OpenCSD's own tool must be able to read the snapshot. */
+static void test_lister(void)
+{
+    g_autoptr(Ran) lister = NULL;
+    g_autoptr(Ran) ran = NULL;
+
+    record_once();
+    lister = DRIVE("trc_pkt_lister", "-ss_dir", "small", "-decode_only",
+                   "-logfile", "-logfilename", "lister.txt");
+    ASSERT_STATUS(lister, 0);
+    ran = TRUTH("small", "cpu0", "lister.txt");
+    ASSERT_STATUS(ran, 0);
+    ASSERT_MATCH(ran->out, AGREE);
+}
+
+static void test_wrong_listing(void)
+{
+    g_autoptr(Ran) edit = NULL;
+    g_autoptr(Ran) ran = NULL;
+
+    record_once();
+    edit = DRIVE("sed", "1001s/.*/1234/", "perf.txt");
+    write_file("wrong.txt", edit->out);
+    ran = TRUTH("small", "cpu0", "wrong.txt");
+    ASSERT_STATUS(ran, 1);
+    ASSERT_MATCH(ran->out, "after 1000 instructions\n"
+                           "  truth: .*\\(cpu0.truth, line [0-9]+\\)\n"
+                           "  decode: .* 0x1234 \\(wrong.txt, line 1001\\)");
+}
+
+static void test_damaged_trace(void)
+{
+    g_autoptr(Ran) damage = NULL;
+    g_autoptr(Ran) ran = NULL;
+
+    record_once();
+    damage =
+        DRIVE("sh", "-ec",
+              "cp -r small damaged; dd if=/dev/zero of=damaged/tmc_etr0.bin "
+              "bs=16 seek=100 count=4 conv=notrunc");
+    ASSERT_STATUS(damage, 0);
+    ran = TRUTH("damaged");
+    ASSERT_STATUS(ran, 1);
+    ASSERT_MATCH(ran->out,
+                 "cpu0: the decode departs.*\n.*\n.*tmc_etr0.bin, byte");
+}
+
+/* A wrong context and a missing exception are departures too. */
+static void test_own_notation(void)
+{
+    static const char *const listings[][2] = {
+        {"range 10 14\nrange 14 20\nexception e 20\nrange 80 88\n", "agree"},
+        {"context id=8\nrange 10 20\n", "0x10, with id=7.*\n.*with id=8"},
+        {"range 10 20\nexception c 20\n", "exception 0xe.*\n.*exception 0xc"},
+        {"range 10 20\n", "0x80 .*line 5.*\n.*the end of the trace"},
+    };
+
+    write_file("x.truth",
+               "context el=0 id=7 vmid=0\nrange 10 20\n"
+               "exception e 20\nuntraced range 70 80\nrange 80 88\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(listings); i++) {
+        g_autoptr(Ran) ran = NULL;
+
+        write_file("x.txt", listings[i][0]);
+        ran = TRUTH(".", "x", "x.txt");
+        ASSERT_STATUS(ran, i > 0);
+        ASSERT_MATCH(ran->out, listings[i][1]);
+    }
+}
+
+static void test_bad_folder(void)
+{
+    g_autoptr(Ran) ran = TRUTH("nowhere");
+
+    ASSERT_STATUS(ran, 2);
+    ASSERT_MATCH(ran->err, "^perfboard-truth: nowhere/trace.ini: .*\n$");
+}
+
+int main(int argc, char **argv)
+{
+    drive_init(&argc, &argv);
+    truth_path = built("perfboard-truth");
+    g_test_add_func("/truth/agrees", test_agrees);
+    g_test_add_func("/truth/perf-listing", test_perf_listing);
+    g_test_add_func("/truth/lister", test_lister);
+    g_test_add_func("/truth/wrong-listing", test_wrong_listing);
+    g_test_add_func("/truth/damaged-trace", test_damaged_trace);
+    g_test_add_func("/truth/own-notation", test_own_notation);
+    g_test_add_func("/truth/bad-folder", test_bad_folder);
+    return g_test_run();
+}

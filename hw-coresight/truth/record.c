@@ -1,0 +1,265 @@
+/*
+ * Recording the truth. A CPU has one stream of it for each sink and trace ID
+ * that it uses, because a decoder sees each of those as a source of its own.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "hw-coresight/truth/record.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "hw-coresight/truth/image.h"
+#include "hw-coresight/truth/snapshot.h"
+
+/* A file that remembers its first error, to report it at the end. */
+typedef struct Output {
+    char *path;
+    FILE *file;
+    int error;
+} Output;
+
+typedef struct Stream {
+    SnapshotSource source;
+    Output output;
+    EtmContext context;
+} Stream;
+
+struct TruthCpu {
+    const Truth *truth;
+    unsigned index;
+    TruthReadCode *read_code;
+    void *opaque;
+    GPtrArray *streams;
+    Stream *current;
+};
+
+struct Truth {
+    char *folder;
+    GPtrArray *cpus;
+    GPtrArray *sinks;
+};
+
+static void output_init(Output *output, const Truth *truth, const char *name,
+                        const char *suffix)
+{
+    output->path = g_strconcat(truth->folder, "/", name, suffix, NULL);
+    output->file = fopen(output->path, "we");
+    output->error = output->file ? 0 : errno;
+}
+
+static void output_write(Output *output, const void *data, size_t size)
+{
+    if (!output->error && fwrite(data, 1, size, output->file) != size) {
+        output->error = errno;
+    }
+}
+
+G_GNUC_PRINTF(2, 3)
+static void output_print(Output *output, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    if (!output->error && vfprintf(output->file, format, args) < 0) {
+        output->error = errno;
+    }
+    va_end(args);
+}
+
+/* Close the file, and keep its error unless there is an earlier one. */
+static void output_close(Output *output, GError **error)
+{
+    if (output->file && fclose(output->file) && !output->error) {
+        output->error = errno;
+    }
+    if (output->error && !*error) {
+        g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(output->error),
+                    "cannot write %s: %s", output->path,
+                    g_strerror(output->error));
+    }
+    g_free(output->path);
+}
+
+Truth *truth_new(const char *folder, GError **error)
+{
+    g_autoptr(GPtrArray) no_sources = g_ptr_array_new();
+    Truth *truth;
+
+    if (g_mkdir_with_parents(folder, 0777)) {
+        g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(errno),
+                    "cannot create %s: %s", folder, g_strerror(errno));
+        return NULL;
+    }
+    /* An earlier run's index must not describe this run's files. */
+    if (!snapshot_write(folder, no_sources, error)) {
+        return NULL;
+    }
+    truth = g_new0(Truth, 1);
+    truth->folder = g_strdup(folder);
+    truth->cpus = g_ptr_array_new_with_free_func(g_free);
+    truth->sinks = g_ptr_array_new_with_free_func(g_free);
+    return truth;
+}
+
+TruthCpu *truth_add_cpu(Truth *truth, TruthReadCode *read_code, void *opaque)
+{
+    TruthCpu *cpu = g_new0(TruthCpu, 1);
+
+    cpu->truth = truth;
+    cpu->index = truth->cpus->len;
+    cpu->read_code = read_code;
+    cpu->opaque = opaque;
+    cpu->streams = g_ptr_array_new();
+    g_ptr_array_add(truth->cpus, cpu);
+    return cpu;
+}
+
+void *truth_add_sink(Truth *truth, const CsComponent *sink)
+{
+    Output *output = g_new0(Output, 1);
+
+    output_init(output, truth, sink->name, ".bin");
+    g_ptr_array_add(truth->sinks, output);
+    return output;
+}
+
+void truth_frames(void *sink, const uint8_t *frames, size_t size)
+{
+    output_write(sink, frames, size);
+}
+
+static Stream *find_stream(TruthCpu *cpu, const char *sink, uint32_t id)
+{
+    unsigned count = cpu->streams->len;
+    Stream *stream;
+
+    for (unsigned i = 0; i < count; i++) {
+        stream = cpu->streams->pdata[i];
+        if (g_str_equal(stream->source.sink, sink) &&
+            stream->source.registers[SNAPSHOT_TRACEIDR] == id) {
+            return stream;
+        }
+    }
+    stream = g_new0(Stream, 1);
+    stream->source.name = count ? g_strdup_printf("cpu%u.%u", cpu->index, count)
+                                : g_strdup_printf("cpu%u", cpu->index);
+    stream->source.sink = g_strdup(sink);
+    stream->source.image = image_new();
+    stream->context.el = UINT32_MAX;
+    output_init(&stream->output, cpu->truth, stream->source.name, ".truth");
+    g_ptr_array_add(cpu->streams, stream);
+    return stream;
+}
+
+void truth_start(TruthCpu *cpu, CsComponent *etm, const CsComponent *sink)
+{
+    uint32_t registers[SNAPSHOT_REGISTERS];
+
+    cpu->current = NULL;
+    if (sink) {
+        snapshot_read_registers(etm, registers);
+        cpu->current =
+            find_stream(cpu, sink->name, registers[SNAPSHOT_TRACEIDR]);
+        memcpy(cpu->current->source.registers, registers, sizeof(registers));
+    }
+}
+
+/* Write down @count words within one page, unless all are known already. */
+static void record_code(TruthCpu *cpu, uint64_t address, size_t count)
+{
+    Stream *stream = cpu->current;
+    uint32_t words[IMAGE_PAGE_WORDS];
+    bool is_new = false;
+
+    if (!cpu->read_code(cpu->opaque, address, words, 4 * count)) {
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        words[i] = GUINT32_FROM_LE(words[i]);
+        is_new |= image_set(stream->source.image, address + 4 * i, words[i]);
+    }
+    if (is_new) {
+        output_print(&stream->output, "code %" PRIx64, address);
+        for (size_t i = 0; i < count; i++) {
+            output_print(&stream->output, " %08x", words[i]);
+        }
+        output_print(&stream->output, "\n");
+    }
+}
+
+void truth_run(TruthCpu *cpu, const EtmContext *context, uint64_t start,
+               uint64_t first_traced, uint64_t end)
+{
+    Stream *stream = cpu->current;
+
+    if (!stream) {
+        return;
+    }
+    if (memcmp(context, &stream->context, sizeof(*context)) != 0) {
+        stream->context = *context;
+        output_print(&stream->output, "context el=%x id=%x vmid=%x\n",
+                     context->el, context->context_id, context->vmid);
+    }
+    if (start != first_traced) {
+        output_print(&stream->output,
+                     "untraced range %" PRIx64 " %" PRIx64 "\n", start,
+                     first_traced);
+    }
+    for (uint64_t address = first_traced, size; address != end;
+         address += size) {
+        size = MIN(end - address, IMAGE_PAGE_SIZE - address % IMAGE_PAGE_SIZE);
+        record_code(cpu, address, size / 4);
+    }
+    if (first_traced != end) {
+        output_print(&stream->output, "range %" PRIx64 " %" PRIx64 "\n",
+                     first_traced, end);
+    }
+}
+
+void truth_exception(TruthCpu *cpu, EtmException type, uint64_t return_address,
+                     bool traced)
+{
+    if (cpu->current) {
+        output_print(&cpu->current->output, "%sexception %x %" PRIx64 "\n",
+                     traced ? "" : "untraced ", type, return_address);
+    }
+}
+
+static void close_stream(Stream *stream, GError **error)
+{
+    output_close(&stream->output, error);
+    g_hash_table_unref(stream->source.image);
+    g_free(stream->source.name);
+    g_free(stream->source.sink);
+}
+
+bool truth_finish(Truth *truth, GError **error)
+{
+    /* A Stream starts with its SnapshotSource. */
+    g_autoptr(GPtrArray) streams = g_ptr_array_new_with_free_func(g_free);
+    GError *first_error = NULL;
+
+    for (unsigned i = 0; i < truth->cpus->len; i++) {
+        TruthCpu *cpu = truth->cpus->pdata[i];
+
+        g_ptr_array_extend_and_steal(streams, cpu->streams);
+    }
+    snapshot_write(truth->folder, streams, &first_error);
+    for (unsigned i = 0; i < streams->len; i++) {
+        close_stream(streams->pdata[i], &first_error);
+    }
+    for (unsigned i = 0; i < truth->sinks->len; i++) {
+        output_close(truth->sinks->pdata[i], &first_error);
+    }
+    g_ptr_array_unref(truth->cpus);
+    g_ptr_array_unref(truth->sinks);
+    g_free(truth->folder);
+    g_free(truth);
+    if (first_error) {
+        g_propagate_error(error, first_error);
+    }
+    return !first_error;
+}

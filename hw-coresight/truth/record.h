@@ -1,0 +1,44 @@
+/*
+ * Trace truth: a folder with what each CPU really executed, and an OpenCSD
+ * snapshot of what the sinks received. docs/trace-truth.md gives the format.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef HW_CORESIGHT_TRUTH_RECORD_H
+#define HW_CORESIGHT_TRUTH_RECORD_H
+
+#include "hw-coresight/component.h"
+#include "hw-coresight/etm/packets.h"
+
+typedef struct Truth Truth;
+typedef struct TruthCpu TruthCpu;
+
+/* Read a CPU's code, at a virtual address and within one page. */
+typedef bool TruthReadCode(void *opaque, uint64_t address, void *data,
+                           size_t length);
+
+Truth *truth_new(const char *folder, GError **error);
+TruthCpu *truth_add_cpu(Truth *truth, TruthReadCode *read_code, void *opaque);
+
+/* Return the first argument for truth_frames(). */
+void *truth_add_sink(Truth *truth, const CsComponent *sink);
+void truth_frames(void *sink, const uint8_t *frames, size_t size);
+
+/* Write the snapshot's index and free @truth. No CPU may be running. */
+bool truth_finish(Truth *truth, GError **error);
+
+/*
+ * The rest is for the CPU's thread.
+ */
+
+/* The ETM starts to trace into @sink, which may be NULL. */
+void truth_start(TruthCpu *cpu, CsComponent *etm, const CsComponent *sink);
+
+/* The code from @start up to @end ran. It is traced from @first_traced on. */
+void truth_run(TruthCpu *cpu, const EtmContext *context, uint64_t start,
+               uint64_t first_traced, uint64_t end);
+
+void truth_exception(TruthCpu *cpu, EtmException type, uint64_t return_address,
+                     bool traced);
+
+#endif

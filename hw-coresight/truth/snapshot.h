@@ -1,0 +1,39 @@
+/*
+ * An OpenCSD snapshot: a folder of .ini files that describe trace buffers, the
+ * trace units that wrote to them, and the code that their cores ran.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef HW_CORESIGHT_TRUTH_SNAPSHOT_H
+#define HW_CORESIGHT_TRUTH_SNAPSHOT_H
+
+#include "hw-coresight/component.h"
+
+/* The ETM registers that a decoder needs. */
+typedef enum SnapshotRegister {
+    SNAPSHOT_CONFIGR,
+    SNAPSHOT_TRACEIDR,
+    SNAPSHOT_IDR0,
+    SNAPSHOT_IDR1,
+    SNAPSHOT_IDR2,
+    SNAPSHOT_IDR8,
+    SNAPSHOT_REGISTERS,
+} SnapshotRegister;
+
+/* The trace of one CPU, under one trace ID, in one sink's SINK.bin. */
+typedef struct SnapshotSource {
+    char *name;
+    char *sink;
+    uint32_t registers[SNAPSHOT_REGISTERS];
+    GHashTable *image; /* not read back by snapshot_read() */
+} SnapshotSource;
+
+void snapshot_read_registers(CsComponent *etm, uint32_t *registers);
+
+/* Write all but the sinks' files. @sources holds SnapshotSource pointers. */
+bool snapshot_write(const char *folder, const GPtrArray *sources,
+                    GError **error);
+
+GPtrArray *snapshot_read(const char *folder, GError **error);
+
+#endif
