@@ -7,3 +7,5 @@ cpu_model = declare_dependency(
   include_directories: top,
   dependencies: glib,
 )
+
+subdir('tests')

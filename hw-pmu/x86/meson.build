@@ -3,7 +3,7 @@
 
 icelake_sources = files('counters.c', 'cpuid.c', 'events.c', 'lbr.c', 'msr.c', 'pebs.c',
                         'threshold.c', 'topdown.c')
-icelake_pmu = declare_dependency(
-  link_with: static_library('icelake-pmu', icelake_sources, dependencies: cpu_model),
-  dependencies: cpu_model,
-)
+icelake_library = static_library('icelake-pmu', icelake_sources, dependencies: cpu_model)
+icelake_pmu = declare_dependency(link_with: icelake_library, dependencies: cpu_model)
+
+subdir('tests')

@@ -1,0 +1,137 @@
+/*
+ * One random stream of instructions gives the same signals, modelled ones too,
+ * whether it retires in long quick blocks or in careful blocks of one.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include <glib.h>
+
+#include "cpu-model/budget.h"
+
+#define BLOCKS 20000
+
+/* Small, so that every level misses often. */
+static const TimingGeometry geometry = {
+    .width = 5,
+    .size = {1024, 1024, 4096, 16384, 8, 8, 16},
+};
+
+typedef struct Run {
+    uint64_t pc, next_pc;
+    unsigned level;
+    Signal kind;
+    int count;
+    BlockInsn insns[BLOCK_MAX_INSNS];
+    uint64_t data[BLOCK_MAX_INSNS][2];
+} Run;
+
+/* What generated code does for the @count instructions of @run from @first. */
+static void enter(Retire *r, const Run *run, uint64_t pc, int first, int count)
+{
+    static uint64_t memory[256];
+    const Block *block =
+        block_build(memory, pc, run->level, true, &run->insns[first], count);
+
+    g_assert_cmpuint(block_size(count), <=, sizeof(memory));
+    for (int n = 0; n < count; n++) {
+        const BlockInsn *insn = &block->insns[n];
+
+        for (int i = insn->first_step; i < insn->first_step + insn->steps;
+             i++) {
+            r->addresses[i] = block->steps[i] == ACCESS_FETCH
+                                  ? pc + insn->offset + insn->length - 1
+                                  : run->data[first + n][block->steps[i]];
+        }
+    }
+    r->addresses[0] = pc;
+    r->block = block;
+}
+
+static void retire_quickly(Retire *r, const Run *run)
+{
+    uint64_t before = timing_slots(&r->timing), worst;
+
+    if (r->fuel < run->count) {
+        budget_begin(r);
+    }
+    r->fuel -= run->count;
+    enter(r, run, run->pc, 0, run->count);
+    worst = timing_worst_slots(geometry.width, run->count, r->block->step_count,
+                               r->block->stall);
+    retire_block_fns[run->kind](r, run->next_pc);
+    g_assert_cmpuint(timing_slots(&r->timing) - before, <=, worst);
+}
+
+static void retire_singly(Retire *r, const Run *run)
+{
+    uint64_t pc = run->pc;
+
+    for (int i = 0; i < run->count; i++) {
+        bool last = i == run->count - 1;
+
+        enter(r, run, pc, i, 1);
+        pc += run->insns[i].length;
+        retire_insn(r, last ? run->kind : SIGNAL_NOT_BRANCH,
+                    last ? run->next_pc : pc);
+        retire_leave(r);
+    }
+}
+
+static void make_run(Run *run, GRand *random, uint64_t *expected)
+{
+    run->pc = run->next_pc;
+    run->next_pc = 0x400000 + 37 * g_rand_int_range(random, 0, 3000);
+    run->level = g_rand_int_range(random, 0, RETIRE_LEVELS);
+    run->kind = g_rand_int_range(random, 0, BRANCH_KINDS);
+    run->count = g_rand_int_range(random, 1, BLOCK_MAX_INSNS + 1);
+    expected[run->kind] += run->kind != SIGNAL_NOT_BRANCH;
+    for (int i = 0; i < run->count; i++) {
+        BlockInsn *insn = &run->insns[i];
+
+        insn->length = g_rand_int_range(random, 1, 16);
+        insn->flags = g_rand_int(random) & (INSN_LOADS | INSN_STORES);
+        insn->stall = g_rand_int_range(random, 0, 3);
+        run->data[i][ACCESS_LOAD] = g_rand_int_range(random, 0, 100000);
+        run->data[i][ACCESS_STORE] = g_rand_int_range(random, 0, 5000);
+        expected[SIGNAL_INSTRUCTIONS]++;
+        expected[SIGNAL_LOADS] += !!(insn->flags & INSN_LOADS);
+        expected[SIGNAL_STORES] += !!(insn->flags & INSN_STORES);
+    }
+}
+
+static void test_blocks_do_not_matter(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autofree Retire *quick = g_new(Retire, 1), *single = g_new(Retire, 1);
+    uint64_t expected[SIGNAL_COUNT] = {0};
+    Run run = {0};
+
+    retire_init(quick, &geometry);
+    retire_init(single, &geometry);
+    for (int i = 0; i < BLOCKS; i++) {
+        make_run(&run, random, expected);
+        retire_quickly(quick, &run);
+        retire_singly(single, &run);
+    }
+    for (Signal signal = 0; signal < SIGNAL_COUNT; signal++) {
+        Signals one = UINT64_C(1) << signal;
+
+        if (one & SIGNALS_EXACT) {
+            g_assert_cmpuint(retire_total(quick, one, 7), ==, expected[signal]);
+        }
+        for (int level = 0; level < RETIRE_LEVELS && signal != SIGNAL_FETCH_L1;
+             level++) {
+            g_assert_cmpuint(retire_total(quick, one, 1 << level), ==,
+                             retire_total(single, one, 1 << level));
+        }
+    }
+    retire_destroy(quick);
+    retire_destroy(single);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/retire/blocks-do-not-matter", test_blocks_do_not_matter);
+    return g_test_run();
+}

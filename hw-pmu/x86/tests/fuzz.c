@@ -1,0 +1,223 @@
+/*
+ * A libFuzzer target: a guest that writes anything to the PMU's registers and
+ * its DS area, and runs any blocks in between. Beside memory errors, it looks
+ * for an overflow that the budget did not foresee.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include <glib.h>
+#include <string.h>
+
+#include "hw-pmu/x86/events.h"
+#include "hw-pmu/x86/lbr.h"
+#include "hw-pmu/x86/msr.h"
+
+#define MAX_INSNS 8
+
+static const TimingGeometry geometry = {
+    .width = ICELAKE_WIDTH,
+    .size = {512, 512, 1024, 2048, 8, 8, 16},
+};
+
+static const uint8_t *input, *input_end;
+static uint64_t ram[2048];
+static unsigned level;
+static Retire retire;
+
+static uint64_t take(int bytes)
+{
+    uint64_t value = 0;
+
+    for (; bytes && input < input_end; bytes--) {
+        value = value << 8 | *input++;
+    }
+    return value;
+}
+
+static bool copy(G_GNUC_UNUSED IcelakePmu *pmu, uint64_t address, void *data,
+                 size_t size, bool write)
+{
+    if (size > sizeof(ram) || address > sizeof(ram) - size) {
+        return false;
+    }
+    memcpy(write ? (char *)ram + address : data,
+           write ? data : (char *)ram + address, size);
+    return true;
+}
+
+static void snapshot(G_GNUC_UNUSED IcelakePmu *pmu, IcelakeSnapshot *state)
+{
+    *state = (IcelakeSnapshot){0};
+}
+
+static unsigned current_level(G_GNUC_UNUSED IcelakePmu *pmu)
+{
+    return level;
+}
+
+static bool interrupt(G_GNUC_UNUSED IcelakePmu *pmu)
+{
+    return take(1) % 2;
+}
+
+static void misuse(G_GNUC_UNUSED IcelakePmu *pmu, IcelakeMisuse rule,
+                   uint32_t msr, G_GNUC_UNUSED uint64_t value)
+{
+    g_assert(rule < MISUSES && icelake_msr_name(msr));
+}
+
+static void unmodelled(G_GNUC_UNUSED IcelakePmu *pmu, uint16_t code)
+{
+    g_assert(!icelake_find_event(code));
+}
+
+static const IcelakeHost host = {copy,      snapshot, current_level,
+                                 interrupt, misuse,   unmodelled};
+
+static void write_msr(IcelakePmu *pmu, uint32_t msr, uint64_t value)
+{
+    if (icelake_check_write(pmu, msr, value) == MSR_DONE) {
+        icelake_write_msr(pmu, msr, value);
+    }
+}
+
+/* A shortcut to a counter that is about to overflow. */
+static void arm_counter(IcelakePmu *pmu)
+{
+    uint32_t n = take(1) % GENERAL_COUNTERS;
+    const PmuEvent *event = icelake_events;
+
+    for (uint64_t skip = take(1); skip && event[1].name; skip--) {
+        event++;
+    }
+    write_msr(pmu, IA32_PERFEVTSEL0 + n,
+              event->code | EVTSEL_EN | take(1) << 16);
+    write_msr(pmu, IA32_PMC0 + n, -take(2));
+}
+
+static void serve_if_due(IcelakePmu *pmu)
+{
+    if (icelake_update(pmu)) {
+        icelake_serve(pmu, take(1) % 2);
+    }
+}
+
+static void check_no_overflow(IcelakePmu *pmu)
+{
+    icelake_update(pmu);
+    g_assert(!(pmu->overflowed & GLOBAL_COUNTERS));
+}
+
+static const Block *make_block(void)
+{
+    static uint64_t memory[64];
+    BlockInsn insns[MAX_INSNS];
+    size_t count = 1 + take(1) % MAX_INSNS;
+    const Block *block;
+
+    retire.addresses[0] = take(2);
+    for (size_t i = 0; i < count; i++) {
+        uint8_t bits = take(1);
+
+        insns[i] = (BlockInsn){
+            .length = 1 + bits % 15, .flags = bits >> 5, .stall = bits & 16};
+    }
+    block = block_build(memory, retire.addresses[0], level,
+                        retire.tiers[level] & TIER_MODEL, insns, count);
+    for (int i = 1; i < block->step_count; i++) {
+        retire.addresses[i] = take(1) << 10;
+    }
+    return block;
+}
+
+static void run_block(IcelakePmu *pmu)
+{
+    const Block *block = make_block();
+    Signal kind = take(1) % BRANCH_KINDS;
+    uint64_t next_pc = take(1);
+    int64_t slots = (int64_t)timing_worst_slots(
+        ICELAKE_WIDTH, block->insn_count, block->step_count, block->stall);
+
+    retire.block = block;
+    if (block->modelled && retire.fuel >= block->insn_count &&
+        retire.timing.slots_left >= slots) {
+        retire.fuel -= block->insn_count;
+        retire_block_fns[kind](&retire, next_pc);
+        check_no_overflow(pmu);
+        return;
+    }
+    for (int i = 1; i <= block->insn_count; i++) {
+        retire_insn(&retire, i == block->insn_count ? kind : SIGNAL_NOT_BRANCH,
+                    next_pc);
+        if (budget_is_spent(&retire)) {
+            serve_if_due(pmu);
+        } else {
+            check_no_overflow(pmu);
+        }
+    }
+    retire_leave(&retire);
+}
+
+static void act(IcelakePmu *pmu)
+{
+    uint64_t action = take(1), first = take(action % 16 < 6 ? 2 : 0), value;
+
+    switch (action % 16) {
+    case 0:
+        write_msr(pmu, first, take(8));
+        break;
+    case 1:
+        write_msr(pmu, first, take(1) << action / 16 * 4);
+        break;
+    case 2:
+        write_msr(pmu, IA32_FIXED_CTR0 + action / 16 % FIXED_COUNTERS,
+                  -first & COUNTER_MASK);
+        break;
+    case 3:
+        icelake_read_msr(pmu, first, &value);
+        break;
+    case 4:
+        ram[4 + action / 16] = action / 16 < 4 ? first : -first;
+        break;
+    case 5:
+        icelake_rdpmc(pmu, first << 24 | first >> 8, &value);
+        break;
+    case 6:
+        arm_counter(pmu);
+        break;
+    case 7:
+        level = !level;
+        lbr_interrupt(pmu, 1, 2);
+        icelake_unmasked(pmu);
+        break;
+    default:
+        if (retire.tiers[level]) {
+            run_block(pmu);
+        }
+        break;
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    IcelakePmu pmu = {.host = &host, .retire = &retire, .address_bits = 48};
+
+    input = data;
+    input_end = data + size;
+    level = LEVEL_USER;
+    memset(ram, 0, sizeof(ram));
+    retire_init(&retire, &geometry);
+    pmu.skid = take(1) % 4;
+    icelake_reset(&pmu);
+    write_msr(&pmu, IA32_PERF_GLOBAL_CTRL, GLOBAL_COUNTERS | GLOBAL_METRICS);
+    write_msr(&pmu, IA32_FIXED_CTR_CTRL, take(2));
+    write_msr(&pmu, IA32_PEBS_ENABLE, take(5) & GLOBAL_COUNTERS);
+    while (input < input_end) {
+        act(&pmu);
+        g_assert(icelake_is_consistent(&pmu));
+    }
+    retire_destroy(&retire);
+    return 0;
+}
