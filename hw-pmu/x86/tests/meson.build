@@ -23,8 +23,8 @@ icelake_fuzzer = custom_target(
 )
 test(
   'icelake-fuzz',
-  icelake_fuzzer,
-  args: ['-seed=1', '-runs=5000', '-len_control=0', '-max_len=1024'],
+  find_program('env'),
+  args: [icelake_fuzzer, '-seed=1', '-runs=5000', '-len_control=0', '-max_len=1024'],
   suite: 'unit',
   timeout: 300,
 )
