@@ -11,7 +11,8 @@
 #define CPU_MODEL_PREDICTOR_H
 
 #include <stdbool.h>
-#include <stdint.h>
+
+#include "cpu-model/signals.h"
 
 #define PREDICTOR_COUNTERS 16384
 #define PREDICTOR_DIRECTIONS 12
@@ -58,14 +59,25 @@ static inline bool predictor_target(Predictor *p, uint64_t pc, uint64_t target)
     return foreseen;
 }
 
-static inline bool predictor_return(Predictor *p, uint64_t target)
+/* An instruction of this @kind at @pc, followed in memory by @next. */
+static inline bool predictor_foresees(Predictor *p, Signal kind, uint64_t pc,
+                                      uint64_t next, uint64_t target)
 {
-    return p->returns[--p->depth % PREDICTOR_RETURNS] == target;
-}
-
-static inline void predictor_call(Predictor *p, uint64_t return_address)
-{
-    p->returns[p->depth++ % PREDICTOR_RETURNS] = return_address;
+    if (kind == SIGNAL_CALL || kind == SIGNAL_INDIRECT_CALL) {
+        p->returns[p->depth++ % PREDICTOR_RETURNS] = next;
+    }
+    switch (kind) {
+    case SIGNAL_COND_NOT_TAKEN:
+    case SIGNAL_COND_TAKEN:
+        return predictor_direction(p, pc, kind == SIGNAL_COND_TAKEN);
+    case SIGNAL_INDIRECT_JUMP:
+    case SIGNAL_INDIRECT_CALL:
+        return predictor_target(p, pc, target);
+    case SIGNAL_RETURN:
+        return p->returns[--p->depth % PREDICTOR_RETURNS] == target;
+    default:
+        return true;
+    }
 }
 
 #endif

@@ -18,34 +18,85 @@ void retire_destroy(Retire *r)
     timing_destroy(&r->timing);
 }
 
-static inline void observe(Retire *r, RetiredBranch branch)
+static void note_branch(Retire *r, unsigned level, const RetiredBranch *branch)
 {
-    if (branch.kind >= SIGNAL_COND_TAKEN && r->branch_observer) {
-        RetiredBranch copy = branch;
-
-        r->branch_observer(r->observer_opaque, &copy);
+    if (branch->mispredicted) {
+        timing_mispredict(&r->timing, r->counts[level], branch->kind);
+    }
+    if (branch->kind >= SIGNAL_COND_TAKEN && r->branch_observer) {
+        r->branch_observer(r->observer_opaque, branch);
     }
 }
 
+/*
+ * A quick block takes its instructions to issue, its taken branch to cost its
+ * slots and its accesses to hit, and retire_settle() works all that out from
+ * the tally. What follows deals with the exceptions. They are tail calls, so
+ * that the common case needs no stack frame.
+ */
+
+__attribute__((noinline)) static void finish_branch(Retire *r, uint64_t next_pc,
+                                                    Signal kind, bool foreseen)
+{
+    const Block *block = r->block;
+    uint64_t pc = r->addresses[0];
+
+    r->block = NULL;
+    note_branch(r, block->level,
+                &(RetiredBranch){pc + block->last_offset, pc + block->size,
+                                 next_pc, kind, !foreseen});
+}
+
 __attribute__((always_inline)) static inline void
-retire_block(Retire *r, Signal kind, uint64_t next_pc)
+finish_block(Retire *r, const Block *block, uint64_t next_pc, Signal kind)
+{
+    uint64_t pc = r->addresses[0];
+    bool foreseen =
+        predictor_foresees(&r->timing.predictor, kind, pc + block->last_offset,
+                           pc + block->size, next_pc);
+
+    r->tallies[block->level][kind] += block->tally;
+    r->timing.slots_left -= block->insn_count + timing_branch_slots(kind);
+    if (!foreseen || (kind >= SIGNAL_COND_TAKEN && r->branch_observer)) {
+        finish_branch(r, next_pc, kind, foreseen);
+    } else {
+        r->block = NULL;
+    }
+}
+
+/* Model the running block's accesses from @step on, and its long operations. */
+static void model_misses(Retire *r, size_t step)
 {
     const Block *block = r->block;
     uint64_t *counts = r->counts[block->level];
-    uint64_t pc = r->addresses[0];
-    uint64_t from = pc + block->last_offset, next = pc + block->size;
-    size_t steps = block->step_count;
-    bool missed;
 
-    r->block = NULL;
-    r->tallies[block->level][kind] += block->tally;
-    timing_issue(&r->timing, counts, block->insn_count, block->stall);
-    timing_access(&r->timing, counts, ACCESS_FETCH, pc);
-    for (size_t i = 1; i < steps; i++) {
-        timing_access(&r->timing, counts, block->steps[i], r->addresses[i]);
+    for (; step < block->step_count; step++) {
+        AccessKind kind = block->steps[step];
+
+        if (!timing_surely_hits(&r->timing, kind, r->addresses[step])) {
+            counts[SIGNAL_LOAD_L1 + kind * ACCESS_SOURCES] -=
+                kind != ACCESS_FETCH;
+            timing_access(&r->timing, counts, kind, r->addresses[step]);
+        }
     }
-    missed = timing_branch(&r->timing, counts, kind, from, next, next_pc);
-    observe(r, (RetiredBranch){from, next, next_pc, kind, missed});
+    timing_stall(&r->timing, counts, block->stall);
+}
+
+/* The first step of @block that may miss, or its step count if none can. */
+__attribute__((always_inline)) static inline size_t
+first_miss(const Retire *r, const Block *block)
+{
+    size_t step = 1;
+
+    if (!timing_surely_hits(&r->timing, ACCESS_FETCH, r->addresses[0])) {
+        return 0;
+    }
+    while (step < block->step_count &&
+           timing_surely_hits(&r->timing, block->steps[step],
+                              r->addresses[step])) {
+        step++;
+    }
+    return step;
 }
 
 #define FOR_EACH_KIND(X) \
@@ -60,9 +111,23 @@ retire_block(Retire *r, Signal kind, uint64_t next_pc)
     X(FAR_BRANCH)
 
 #define DEFINE_BLOCK_FN(kind)                                    \
+    __attribute__((noinline)) static void retire_slow_##kind(    \
+        Retire *r, uint64_t next_pc, size_t step)                \
+    {                                                            \
+        model_misses(r, step);                                   \
+        finish_block(r, r->block, next_pc, SIGNAL_##kind);       \
+    }                                                            \
+                                                                 \
     static void retire_block_##kind(Retire *r, uint64_t next_pc) \
     {                                                            \
-        retire_block(r, SIGNAL_##kind, next_pc);                 \
+        const Block *block = r->block;                           \
+        size_t step = first_miss(r, block);                      \
+                                                                 \
+        if (step < block->step_count || block->stall) {          \
+            retire_slow_##kind(r, next_pc, step);                \
+        } else {                                                 \
+            finish_block(r, block, next_pc, SIGNAL_##kind);      \
+        }                                                        \
     }
 #define LIST_BLOCK_FN(kind) [SIGNAL_##kind] = retire_block_##kind,
 
@@ -104,11 +169,16 @@ void retire_insn(Retire *r, Signal kind, uint64_t next_pc)
     counts[SIGNAL_STORES] += !!(insn->flags & INSN_STORES);
     counts[kind] += kind != SIGNAL_NOT_BRANCH;
     if (block->modelled) {
-        timing_issue(&r->timing, counts, 1, insn->stall);
+        timing_spend(&r->timing, counts, SIGNAL_RETIRING_SLOTS, 1);
+        timing_spend(&r->timing, counts, SIGNAL_FRONTEND_SLOTS,
+                     timing_branch_slots(kind));
+        timing_stall(&r->timing, counts, insn->stall);
         model_accesses(r, counts, insn);
-        missed = timing_branch(&r->timing, counts, kind, pc, next, next_pc);
+        missed =
+            !predictor_foresees(&r->timing.predictor, kind, pc, next, next_pc);
     }
-    observe(r, (RetiredBranch){pc, next, next_pc, kind, missed});
+    note_branch(r, block->level,
+                &(RetiredBranch){pc, next, next_pc, kind, missed});
 }
 
 void retire_reach(Retire *r, uint64_t pc)
@@ -146,7 +216,7 @@ void retire_repeat_access(Retire *r, AccessKind kind, uint64_t address)
         return;
     }
     /* A string operation moves a line a cycle. */
-    timing_issue(&r->timing, counts, r->timing.width, 0);
+    timing_spend(&r->timing, counts, SIGNAL_RETIRING_SLOTS, r->timing.width);
     counts[SIGNAL_STRING_SLOTS] += r->timing.width;
     access->cost = timing_access(&r->timing, counts, kind, address);
 
@@ -158,6 +228,33 @@ void retire_repeat_access(Retire *r, AccessKind kind, uint64_t address)
     r->fuel = -1;
 }
 
+static void settle_level(uint64_t *counts, uint64_t *tallies, bool modelled)
+{
+    uint64_t sum = 0, insns, loads, stores, branch_slots = 0;
+
+    for (Signal kind = 0; kind < BRANCH_KINDS; kind++) {
+        uint64_t blocks = (uint16_t)(tallies[kind] >> TALLY_BLOCKS);
+
+        counts[kind] += kind == SIGNAL_NOT_BRANCH ? 0 : blocks;
+        branch_slots += blocks * timing_branch_slots(kind);
+        sum += tallies[kind];
+        tallies[kind] = 0;
+    }
+    insns = (uint16_t)(sum >> TALLY_INSNS);
+    loads = (uint16_t)(sum >> TALLY_LOADS);
+    stores = (uint16_t)(sum >> TALLY_STORES);
+    counts[SIGNAL_INSTRUCTIONS] += insns;
+    counts[SIGNAL_LOADS] += loads;
+    counts[SIGNAL_STORES] += stores;
+    if (modelled) {
+        counts[SIGNAL_RETIRING_SLOTS] += insns;
+        counts[SIGNAL_FRONTEND_SLOTS] += branch_slots;
+        counts[SIGNAL_LOAD_L1] += loads;
+        counts[SIGNAL_STORE_L1] += stores;
+    }
+}
+
+/* The tiers change only after this, so they are those that made the tallies. */
 void retire_settle(Retire *r)
 {
     if (r->fuel == r->settled_fuel) {
@@ -165,21 +262,11 @@ void retire_settle(Retire *r)
     }
     r->settled_fuel = r->fuel;
     for (int level = 0; level < RETIRE_LEVELS; level++) {
-        uint64_t *counts = r->counts[level], sum = 0;
-
-        for (Signal kind = 0; kind < BRANCH_KINDS; kind++) {
-            uint64_t tally = r->tallies[level][kind];
-
-            if (kind != SIGNAL_NOT_BRANCH) {
-                counts[kind] += (uint16_t)(tally >> TALLY_BLOCKS);
-            }
-            sum += tally;
+        if (r->tiers[level]) {
+            settle_level(r->counts[level], r->tallies[level],
+                         r->tiers[level] & TIER_MODEL);
         }
-        counts[SIGNAL_INSTRUCTIONS] += (uint16_t)(sum >> TALLY_INSNS);
-        counts[SIGNAL_LOADS] += (uint16_t)(sum >> TALLY_LOADS);
-        counts[SIGNAL_STORES] += (uint16_t)(sum >> TALLY_STORES);
     }
-    memset(r->tallies, 0, sizeof(r->tallies));
 }
 
 static void derive_time(uint64_t *counts, uint32_t width)

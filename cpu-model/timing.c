@@ -12,6 +12,9 @@
 /* The store buffer hides all but this fraction of a store's miss. */
 #define STORE_OVERLAP 4
 
+/* A stream ends if this many other misses come before its next. */
+#define STREAM_PATIENCE 16
+
 static uint64_t entry_size(TimingStore store)
 {
     return store < TIMING_DTLB ? 1 << TIMING_LINE_BITS : 1;
@@ -37,7 +40,7 @@ void timing_init(Timing *t, const TimingGeometry *geometry)
     t->slow_load_cycles = UINT32_MAX;
     for (TimingStore store = 0; store < TIMING_STORES; store++) {
         cache_create(&t->stores[store],
-                   geometry->size[store] / entry_size(store));
+                     geometry->size[store] / entry_size(store));
     }
 }
 
@@ -53,7 +56,7 @@ void timing_reset(Timing *t)
     for (TimingStore store = 0; store < TIMING_STORES; store++) {
         cache_clear(&t->stores[store]);
     }
-    memset(t->streams, 0, sizeof(t->streams));
+    memset(t->misses, 0, sizeof(t->misses));
     memset(&t->predictor, 0, sizeof(t->predictor));
 }
 
@@ -73,19 +76,30 @@ void timing_flush(Timing *t, uint64_t address)
     }
 }
 
-/* Whether a miss on @line is next to the latest miss of some stream. */
-static bool follows_stream(StreamTable *table, uint64_t line)
+static size_t history_slot(uint64_t line)
 {
-    for (int i = 0; i < TIMING_STREAMS; i++) {
-        uint64_t *last = &table->last_line[i];
+    /* The top 8 of its 24 bits. */
+    return predictor_hash(line) >> 16;
+}
 
-        if (line == *last + 1 || line == *last - 1) {
-            *last = line;
-            return true;
-        }
-    }
-    table->last_line[table->next_victim++ % TIMING_STREAMS] = line;
-    return false;
+static bool missed_lately(const MissHistory *history, uint64_t line)
+{
+    size_t slot = history_slot(line);
+
+    return history->recent[slot].line == line &&
+           history->count - history->recent[slot].number < STREAM_PATIENCE;
+}
+
+/* Note a miss on @line. Returns whether it continues a stream. */
+static bool follows_stream(MissHistory *history, uint64_t line)
+{
+    bool follows =
+        missed_lately(history, line - 1) || missed_lately(history, line + 1);
+    size_t slot = history_slot(line);
+
+    history->recent[slot].line = line;
+    history->recent[slot].number = ++history->count;
+    return follows;
 }
 
 static void find_line(Timing *t, bool code, uint64_t line, AccessCost *cost)
@@ -101,7 +115,7 @@ static void find_line(Timing *t, bool code, uint64_t line, AccessCost *cost)
     } else {
         *cost = (AccessCost){TIMING_MEMORY_LATENCY, .source = SOURCE_MEMORY};
     }
-    if (follows_stream(&t->streams[code], line)) {
+    if (follows_stream(&t->misses[code], line)) {
         cost->latency = TIMING_PREFETCHED_LATENCY;
         cost->prefetched = true;
     }
@@ -112,7 +126,7 @@ static void find_page(Timing *t, uint64_t *counts, AccessKind kind,
 {
     Cache *tlb = &t->stores[TIMING_DTLB + (kind == ACCESS_FETCH)];
 
-    if (cache_use_hinted(tlb, page) || cache_use(tlb, page)) {
+    if (cache_use(tlb, page)) {
         return;
     }
     cost->walked = !cache_use(&t->stores[TIMING_STLB], page);
@@ -120,7 +134,7 @@ static void find_page(Timing *t, uint64_t *counts, AccessKind kind,
     counts[(cost->walked ? SIGNAL_LOAD_WALK : SIGNAL_LOAD_STLB) + kind]++;
 }
 
-AccessCost timing_search(Timing *t, uint64_t *counts, AccessKind kind,
+AccessCost timing_access(Timing *t, uint64_t *counts, AccessKind kind,
                          uint64_t address)
 {
     bool code = kind == ACCESS_FETCH;
@@ -143,9 +157,17 @@ AccessCost timing_search(Timing *t, uint64_t *counts, AccessKind kind,
     return cost;
 }
 
-void timing_mispredict(Timing *t, uint64_t *counts, Signal miss)
+void timing_mispredict(Timing *t, uint64_t *counts, Signal kind)
 {
-    counts[miss]++;
+    static const Signal misses[BRANCH_KINDS] = {
+        [SIGNAL_COND_NOT_TAKEN] = SIGNAL_MISSED_NOT_TAKEN,
+        [SIGNAL_COND_TAKEN] = SIGNAL_MISSED_TAKEN,
+        [SIGNAL_INDIRECT_JUMP] = SIGNAL_MISSED_INDIRECT_JUMP,
+        [SIGNAL_INDIRECT_CALL] = SIGNAL_MISSED_INDIRECT_CALL,
+        [SIGNAL_RETURN] = SIGNAL_MISSED_RETURN,
+    };
+
+    counts[misses[kind]]++;
     counts[SIGNAL_RECOVERY_STALLS] += TIMING_RECOVERY;
     counts[SIGNAL_FETCH_STALLS] += TIMING_REFETCH;
     counts[SIGNAL_DROPPED_SLOTS] += t->width;

@@ -4,8 +4,8 @@
  * mispredictions and long operations. It is a pure function of the
  * instructions and addresses that it is shown.
  *
- * Each function adds to @counts, an array indexed by Signal. What runs for
- * every block is inline.
+ * Functions add to @counts, an array indexed by Signal. What runs for every
+ * block is inline.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -18,7 +18,7 @@
 
 #define TIMING_LINE_BITS 6
 #define TIMING_PAGE_BITS 12
-#define TIMING_STREAMS 16
+#define TIMING_RECENT_MISSES 256
 #define TIMING_TAKEN_BRANCH_SLOTS 2
 
 /* In cycles. */
@@ -72,10 +72,14 @@ typedef struct AccessCost {
     bool walked;
 } AccessCost;
 
-typedef struct StreamTable {
-    uint64_t last_line[TIMING_STREAMS];
-    uint32_t next_victim;
-} StreamTable;
+/* What the prefetcher remembers: L1 misses, by a hash of their line. */
+typedef struct MissHistory {
+    uint64_t count;
+    struct {
+        uint64_t line;
+        uint64_t number;
+    } recent[TIMING_RECENT_MISSES];
+} MissHistory;
 
 typedef struct Timing {
     /* The clock counts down, so that generated code can test it cheaply. */
@@ -83,9 +87,9 @@ typedef struct Timing {
     uint64_t deadline;
     uint32_t width;
     uint32_t slow_load_cycles; /* at least TIMING_L1_LATENCY */
-    StreamTable streams[2];    /* data, code */
-    Cache stores[TIMING_STORES];
     Predictor predictor;
+    MissHistory misses[2]; /* data, code */
+    Cache stores[TIMING_STORES];
 } Timing;
 
 /* NULL if @store can have this size; else the rule that it breaks. */
@@ -104,10 +108,11 @@ uint64_t timing_worst_slots(uint32_t width, uint32_t insns, uint32_t accesses,
 /* Drop a line from every cache. */
 void timing_flush(Timing *t, uint64_t address);
 
-/* The slow halves of timing_access() and timing_branch(). */
-AccessCost timing_search(Timing *t, uint64_t *counts, AccessKind kind,
+AccessCost timing_access(Timing *t, uint64_t *counts, AccessKind kind,
                          uint64_t address);
-void timing_mispredict(Timing *t, uint64_t *counts, Signal miss);
+
+/* A branch of this @kind was not foreseen. */
+void timing_mispredict(Timing *t, uint64_t *counts, Signal kind);
 
 /* The slots that have passed, at any privilege level, while the model ran. */
 static inline uint64_t timing_slots(const Timing *t)
@@ -127,76 +132,27 @@ static inline void timing_spend(Timing *t, uint64_t *counts, Signal share,
     t->slots_left -= slots;
 }
 
-/* Issue @insns, whose long operations take @stall cycles in all. */
-static inline void timing_issue(Timing *t, uint64_t *counts, uint32_t insns,
-                                uint32_t stall)
+/* Long operations hold up issue for so many @cycles. */
+static inline void timing_stall(Timing *t, uint64_t *counts, uint32_t cycles)
 {
-    timing_spend(t, counts, SIGNAL_RETIRING_SLOTS, insns);
-    if (stall) {
-        counts[SIGNAL_EXECUTE_STALLS] += stall;
-        timing_spend(t, counts, SIGNAL_BACKEND_SLOTS, stall * t->width);
-    }
+    counts[SIGNAL_EXECUTE_STALLS] += cycles;
+    timing_spend(t, counts, SIGNAL_BACKEND_SLOTS, cycles * t->width);
 }
 
-static inline AccessCost timing_access(Timing *t, uint64_t *counts,
-                                       AccessKind kind, uint64_t address)
+/* The frontend slots that a foreseen branch of this @kind takes. */
+static inline uint32_t timing_branch_slots(Signal kind)
 {
-    Cache *side = &t->stores[kind == ACCESS_FETCH];
-
-    if (cache_use_hinted(side + TIMING_DTLB, address >> TIMING_PAGE_BITS) &&
-        cache_use_hinted(side + TIMING_L1D, address >> TIMING_LINE_BITS)) {
-        counts[SIGNAL_LOAD_L1 + kind * ACCESS_SOURCES]++;
-        return (AccessCost){.latency = TIMING_L1_LATENCY};
-    }
-    return timing_search(t, counts, kind, address);
+    return kind >= SIGNAL_COND_TAKEN ? TIMING_TAKEN_BRANCH_SLOTS : 0;
 }
 
-/*
- * A branch of this @kind at @pc, followed in memory by @next, went to @target.
- * Returns whether it was mispredicted.
- */
-static inline bool timing_branch(Timing *t, uint64_t *counts, Signal kind,
-                                 uint64_t pc, uint64_t next, uint64_t target)
+/* If true, timing_access() would count a hit in L1 and do nothing else. */
+static inline bool timing_surely_hits(const Timing *t, AccessKind kind,
+                                      uint64_t address)
 {
-    Predictor *p = &t->predictor;
-    Signal miss = SIGNAL_MISSED_TAKEN;
-    bool foreseen = true;
+    const Cache *side = &t->stores[kind / ACCESS_FETCH];
 
-    switch (kind) {
-    case SIGNAL_COND_NOT_TAKEN:
-        miss = SIGNAL_MISSED_NOT_TAKEN;
-        foreseen = predictor_direction(p, pc, false);
-        break;
-    case SIGNAL_COND_TAKEN:
-        foreseen = predictor_direction(p, pc, true);
-        break;
-    case SIGNAL_CALL:
-        predictor_call(p, next);
-        break;
-    case SIGNAL_INDIRECT_CALL:
-        miss = SIGNAL_MISSED_INDIRECT_CALL;
-        predictor_call(p, next);
-        foreseen = predictor_target(p, pc, target);
-        break;
-    case SIGNAL_INDIRECT_JUMP:
-        miss = SIGNAL_MISSED_INDIRECT_JUMP;
-        foreseen = predictor_target(p, pc, target);
-        break;
-    case SIGNAL_RETURN:
-        miss = SIGNAL_MISSED_RETURN;
-        foreseen = predictor_return(p, target);
-        break;
-    default:
-        break;
-    }
-    if (kind >= SIGNAL_COND_TAKEN) {
-        timing_spend(t, counts, SIGNAL_FRONTEND_SLOTS,
-                     TIMING_TAKEN_BRANCH_SLOTS);
-    }
-    if (!foreseen) {
-        timing_mispredict(t, counts, miss);
-    }
-    return !foreseen;
+    return cache_knows(side + TIMING_L1D, address >> TIMING_LINE_BITS) &&
+           cache_knows(side + TIMING_DTLB, address >> TIMING_PAGE_BITS);
 }
 
 #endif

@@ -1,5 +1,5 @@
 /*
- * The cache against a plain list for each set, most recently used first.
+ * The cache against a plain queue for each set.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -19,7 +19,7 @@ static void test_shapes(void)
     }
 }
 
-static void test_least_recently_used(void)
+static void test_first_in_first_out(void)
 {
     enum {
         SETS = 4,
@@ -31,19 +31,21 @@ static void test_least_recently_used(void)
 
     cache_create(cache, (uint64_t)SETS * WAYS);
     for (int i = 0; i < 200000; i++) {
-        /* Half of the keys share their hint with another. */
-        uint64_t key = g_rand_int_range(random, 0, 40) +
-                       g_rand_boolean(random) * CACHE_HINTS;
+        /* Half of the keys compete for one place among the known. */
+        uint64_t key = g_rand_int_range(random, 1, 41) +
+                       g_rand_boolean(random) * CACHE_KNOWN;
         GQueue *list = &lists[key % SETS];
-        bool present = g_queue_remove(list, GSIZE_TO_POINTER(key));
+        GList *link = g_queue_find(list, GSIZE_TO_POINTER(key));
 
-        if (g_rand_int_range(random, 0, 20) == 0) {
+        if (link && g_rand_int_range(random, 0, 20) == 0) {
+            link->data = NULL;
             cache_evict(cache, key);
             continue;
         }
-        g_assert_cmpint(cache_use_hinted(cache, key) || cache_use(cache, key),
-                        ==, present);
-        g_queue_push_head(list, GSIZE_TO_POINTER(key));
+        g_assert_cmpint(cache_use(cache, key), ==, link != NULL);
+        if (!link) {
+            g_queue_push_head(list, GSIZE_TO_POINTER(key));
+        }
         if (list->length > WAYS) {
             g_queue_pop_tail(list);
         }
@@ -58,6 +60,6 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/cache/shapes", test_shapes);
-    g_test_add_func("/cache/least-recently-used", test_least_recently_used);
+    g_test_add_func("/cache/first-in-first-out", test_first_in_first_out);
     return g_test_run();
 }

@@ -53,6 +53,7 @@ static void retire_quickly(Retire *r, const Run *run)
 
     if (r->fuel < run->count) {
         budget_begin(r);
+        budget_need(r, 7, TIER_MODEL);
     }
     r->fuel -= run->count;
     enter(r, run, run->pc, 0, run->count);
