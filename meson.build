@@ -51,7 +51,7 @@ test_env = {
   'PERFBOARD_BUILD': meson.project_build_root(),
   'PERFBOARD_SOURCE': meson.project_source_root(),
 }
-gio = dependency('gio-2.0')
+gio = dependency('gio-unix-2.0')
 drive = declare_dependency(
   link_with: static_library(
     'drive',
@@ -77,10 +77,20 @@ perfboard = executable(
   dependencies: launcher_dependencies,
   kwargs: installed,
 )
-install_symlink(
-  'perfboard',
-  install_dir: get_option('bindir'),
-  pointing_to: '..' / home / 'perfboard',
+truth = executable(
+  'perfboard-truth',
+  truth_sources,
+  dependencies: truth_dependencies,
+  kwargs: installed,
+)
+foreach program : ['perfboard', 'perfboard-truth']
+  install_symlink(program, install_dir: 'bin', pointing_to: '..' / home / program)
+endforeach
+install_man('docs/perfboard.1')
+install_data(
+  'launcher/completion.bash',
+  rename: 'perfboard',
+  install_dir: get_option('datadir') / 'bash-completion/completions',
 )
 
 firmware = custom_target(
@@ -110,7 +120,7 @@ foreach arch, board : {'x86_64': 'icelake', 'aarch64': 'coresight'}
     kwargs: installed,
   )
   parts = [perfboard, upstream, tests, init]
-  parts += arch == 'x86_64' ? [firmware] : []
+  parts += arch == 'x86_64' ? [firmware] : [truth]
   foreach step, output : {
     'qemu': 'qemu-system-' + arch,
     'root': f'root-@arch@.img',

@@ -106,6 +106,21 @@ static void check_board_keys(Board *board, const char *path)
     board_memory_mib(board);
 }
 
+static void check_device_keys(const Board *board, const char *driver,
+                              const char *path)
+{
+    g_auto(GStrv) known = property_names(board->arch, driver);
+    g_auto(GStrv) keys = board_property_keys(board, driver);
+    g_autofree char *group = device_group(driver);
+
+    key_file_check(board->keys, path, group, (const char **)known);
+    for (char **key = keys; *key; key++) {
+        g_autofree char *value = board_property(board, driver, *key);
+
+        property_check(board->arch, driver, *key, value);
+    }
+}
+
 Board *board_load(const char *name_or_path)
 {
     g_auto(GStrv) names = board_names();
@@ -130,10 +145,7 @@ Board *board_load(const char *name_or_path)
 
     /* Asking QEMU takes time, and the tests check our own boards. */
     for (char **driver = board->drivers; *driver && !is_ours; driver++) {
-        g_auto(GStrv) known = property_names(board->arch, *driver);
-        g_autofree char *group = device_group(*driver);
-
-        key_file_check(board->keys, path, group, (const char **)known);
+        check_device_keys(board, *driver, path);
     }
     return board;
 }
@@ -168,6 +180,7 @@ void board_set(Board *board, const char *key, const char *value)
         g_strv_builder_addv(known, (const char **)names);
         if (g_strv_contains((const char **)names, key)) {
             g_key_file_set_value(board->keys, group, key, value);
+            check_device_keys(board, *driver, board->name);
             found = true;
         }
     }
@@ -229,6 +242,11 @@ unsigned board_memory_mib(const Board *board)
               MIN_MEMORY_MIB, MAX_MEMORY_MIB / 1024);
     }
     return (unsigned)mib;
+}
+
+bool board_has(const Board *board, const char *driver)
+{
+    return g_strv_contains((const char **)board->drivers, driver);
 }
 
 char *board_property(const Board *board, const char *driver, const char *key)

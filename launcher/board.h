@@ -44,6 +44,8 @@ char *board_value(const Board *board, const char *key);
 unsigned board_cpus(const Board *board);
 unsigned board_memory_mib(const Board *board);
 
+bool board_has(const Board *board, const char *driver);
+
 /* The value that the board gives a device's property, or NULL. */
 char *board_property(const Board *board, const char *driver, const char *key);
 

@@ -13,8 +13,8 @@
 #define MAX_FILE_SIZE ((size_t)4 * 1024 * 1024)
 
 static const char *const test_keys[] = {
-    "command", "boards", "cpus",       "memory", "append", "set",
-    "timeout", "slow",   "fails-with", "needs",  "misuse", NULL,
+    "command", "boards",     "cpus",  "memory", "append",  "set", "timeout",
+    "slow",    "fails-with", "needs", "misuse", "kernels", NULL,
 };
 
 static bool read_flag(GKeyFile *file, const char *name, const char *key)
@@ -59,6 +59,7 @@ static Test *read_test(GKeyFile *file, const char *name)
     *test = (Test){
         .name = g_strdup(name),
         .boards = key_file_list(file, name, "boards"),
+        .kernels = key_file_list(file, name, "kernels"),
         .settings = read_settings(file, name),
         .append = key_file_value(file, name, "append"),
         .timeout = parse_number(what, timeout ? timeout : DEFAULT_TIMEOUT, 1,
@@ -112,14 +113,14 @@ const GPtrArray *catalogue_load(const char *path)
     return tests;
 }
 
-bool test_suits(const Test *test, const char *board)
+bool globs_admit(char *const *globs, const char *name)
 {
-    bool suits = !*test->boards;
+    bool admitted = !*globs;
 
-    for (char **glob = test->boards; *glob; glob++) {
-        suits |= g_pattern_match_simple(*glob, board);
+    for (; *globs; globs++) {
+        admitted |= g_pattern_match_simple(*globs, name);
     }
-    return suits;
+    return admitted;
 }
 
 const char *test_misses(const Test *test, char *const *lacks)

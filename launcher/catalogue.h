@@ -13,6 +13,7 @@ typedef struct Test {
     char *name;
     GStrv argv;
     GStrv boards;   /* globs; empty for all */
+    GStrv kernels;  /* the same */
     GStrv settings; /* KEY=VALUE for the board, cpus and memory included */
     char *append;
     unsigned timeout;
@@ -24,8 +25,8 @@ typedef struct Test {
 /* An array of Test that lasts as long as the program. */
 const GPtrArray *catalogue_load(const char *path);
 
-/* Whether it is meant for the board of this name. */
-bool test_suits(const Test *test, const char *board);
+/* Whether a test's boards or kernels include this one. */
+bool globs_admit(char *const *globs, const char *name);
 
 /* The first change that the test needs and is in @lacks, or NULL. */
 const char *test_misses(const Test *test, char *const *lacks);

@@ -5,6 +5,9 @@
  */
 #include <stdio.h>
 
+#include "hw-coresight/topology.h"
+#include "hw-pmu/arm/events.h"
+#include "hw-pmu/x86/events.h"
 #include "launcher/commands.h"
 #include "launcher/machine.h"
 #include "launcher/message.h"
@@ -50,6 +53,53 @@ static void show_device(const Board *board, const char *driver)
     }
 }
 
+static void show_events(const PmuEvent *events)
+{
+    printf(
+        "\nEvents. Exact ones count what the guest really did. Modelled ones "
+        "come from a\nsmall timing model, and do not predict silicon. Any "
+        "other event counts 0.\n\n");
+    for (const PmuEvent *event = events; event->name; event++) {
+        printf("  r%-7x %-9s %-38s %s\n", event->code,
+               pmu_event_is_exact(event) ? "exact" : "modelled", event->name,
+               event->source);
+    }
+}
+
+static void show_topology(const Board *board, char *(*draw)(const Topology *))
+{
+    g_autofree char *name = board_property(board, "coresight", "topology");
+    g_autoptr(GError) error = NULL;
+    g_autofree Topology *topology =
+        topology_new(name ? name : TOPOLOGY_DEFAULT, board_cpus(board), &error);
+    g_autofree char *drawing = NULL;
+
+    if (!topology) {
+        fatal("%s", error->message);
+    }
+    drawing = draw(topology);
+    fputs(drawing, stdout);
+}
+
+static void describe(const Board *board)
+{
+    show_keys(board);
+    for (char **driver = board->drivers; *driver; driver++) {
+        show_device(board, *driver);
+    }
+    if (board_has(board, "icelake-pmu")) {
+        show_events(icelake_events);
+    }
+    if (board_has(board, "pmuv3")) {
+        show_events(pmuv3_events);
+    }
+    if (board_has(board, "coresight")) {
+        printf(
+            "\nTrace, which is exact but for its modelled cycle counts:\n\n");
+        show_topology(board, topology_to_text);
+    }
+}
+
 int command_boards(const Options *options)
 {
     const char *name = options->arguments[0];
@@ -58,14 +108,18 @@ int command_boards(const Options *options)
     if (name && options->arguments[1]) {
         fatal("name one board at a time");
     }
-    if (!name) {
+    if (!name && !options->dot) {
         list_boards();
         return 0;
     }
     board = machine_board(options, name);
-    show_keys(board);
-    for (char **driver = board->drivers; *driver; driver++) {
-        show_device(board, *driver);
+    if (!options->dot) {
+        describe(board);
+    } else if (board_has(board, "coresight")) {
+        show_topology(board, topology_to_dot);
+    } else {
+        fatal("%s has no trace topology; name a board such as coresight",
+              board->name);
     }
     return 0;
 }

@@ -20,7 +20,7 @@
 #define EROFS_MAGIC_OFFSET 1024
 #define EROFS_MAGIC 0xe0f5e1e2
 #define GUEST_PATH                                                  \
-    "/opt/perfboard/perf/bin:/opt/perfboard/tests:/usr/local/sbin:" \
+    "/opt/perfboard/tests:/opt/perfboard/perf/bin:/usr/local/sbin:" \
     "/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 /* Folders that the guest cannot lend to a share. */
@@ -46,7 +46,7 @@ Board *machine_board(const Options *options, const char *name)
         board_set(board, "cpus", "1");
     }
     if (options->trace_truth) {
-        if (!g_strv_contains((const char **)board->drivers, "coresight")) {
+        if (!board_has(board, "coresight")) {
             fatal("--trace-truth needs trace; try --board coresight");
         }
         board_set(board, "truth-dir", options->trace_truth);

@@ -32,7 +32,10 @@ launcher_sources = files(
 )
 
 launcher_dependencies = [
-  dependency('gio-unix-2.0'),
+  arm_pmu,
+  coresight,
+  icelake_pmu,
+  gio,
   dependency('libarchive'),
   dependency('libelf'),
 ]

@@ -141,8 +141,8 @@ const Options *options_parse(const Subcommand *subcommand, char **argv)
     g_option_context_set_summary(context, subcommand->summary);
     g_option_context_set_description(context, subcommand->examples);
     /* A command's own options are not ours. */
-    g_option_context_set_strict_posix(context,
-                                      subcommand->option_sets & OPTIONS_RUN);
+    g_option_context_set_strict_posix(
+        context, (subcommand->option_sets & OPTIONS_RUN) != 0);
     for (size_t i = 0; i < G_N_ELEMENTS(table); i++) {
         if (table[i].sets & subcommand->option_sets) {
             g_option_context_add_main_entries(

@@ -18,6 +18,11 @@ typedef struct Planner {
     bool *matched; /* for each pattern */
 } Planner;
 
+static const char *kernel_given(const Options *options)
+{
+    return options->kernel ? options->kernel : DEFAULT_KERNEL;
+}
+
 /* A pattern with no wildcard may stand anywhere in the name. */
 static bool matches(const char *pattern, const char *name)
 {
@@ -29,8 +34,12 @@ static bool matches(const char *pattern, const char *name)
 
 static bool is_chosen(Planner *planner, const Test *test, const char *name)
 {
-    GStrv patterns = planner->options->arguments;
-    bool chosen = !*patterns && (!test->slow || planner->options->slow);
+    const Options *options = planner->options;
+    GStrv patterns = options->arguments;
+    bool chosen =
+        !*patterns && (!test->slow || options->slow) &&
+        globs_admit(test->kernels,
+                    options->like ? options->like : kernel_given(options));
 
     for (size_t i = 0; patterns[i]; i++) {
         if (matches(patterns[i], name)) {
@@ -82,7 +91,7 @@ static void add_with_kernel(Planner *planner, const Board *board,
                             const Test *test)
 {
     const Options *options = planner->options;
-    const char *kernel = options->kernel ? options->kernel : DEFAULT_KERNEL;
+    const char *kernel = kernel_given(options);
     g_auto(GStrv) names = kernel_names();
     bool unknown =
         !options->like && !g_strv_contains((const char **)names, kernel);
@@ -125,7 +134,7 @@ static void add_board(Planner *planner, const char *given)
         const Test *test = tests->pdata[i];
         g_autofree char *name = g_strconcat(board->name, "/", test->name, NULL);
 
-        if (test_suits(test, like) && is_chosen(planner, test, name)) {
+        if (globs_admit(test->boards, like) && is_chosen(planner, test, name)) {
             (options->controls ? add_with_controls
                                : add_with_kernel)(planner, board, test);
         }

@@ -57,6 +57,27 @@ const GArray *properties_of(const Arch *arch, const char *driver)
     return g_hash_table_lookup(asked, key);
 }
 
+void property_check(const Arch *arch, const char *driver, const char *name,
+                    const char *value)
+{
+    const GArray *properties = properties_of(arch, driver);
+
+    for (guint i = 0; i < properties->len; i++) {
+        const Property *property = &g_array_index(properties, Property, i);
+        g_auto(GStrv) choices = NULL;
+
+        if (g_str_equal(property->name, name) &&
+            g_regex_match_simple(": (\\w+, )+\\w+ or \\w+$", property->help, 0,
+                                 0)) {
+            choices = g_regex_split_simple(
+                ", | or ", g_strrstr(property->help, ": ") + 2, 0, 0);
+        }
+        if (choices && !g_strv_contains((const char **)choices, value)) {
+            fatal_unknown(name, value, (const char **)choices);
+        }
+    }
+}
+
 GStrv property_names(const Arch *arch, const char *driver)
 {
     const GArray *properties = properties_of(arch, driver);

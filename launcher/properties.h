@@ -19,6 +19,10 @@ typedef struct Property {
 /* An array of Property that lasts as long as the program. */
 const GArray *properties_of(const Arch *arch, const char *driver);
 
+/* Fail if the property's help ends in ": a, b or c" and @value is none. */
+void property_check(const Arch *arch, const char *driver, const char *name,
+                    const char *value);
+
 GStrv property_names(const Arch *arch, const char *driver);
 
 #endif

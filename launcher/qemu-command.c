@@ -49,11 +49,14 @@ static void add_board(GStrvBuilder *command, const Machine *machine)
     g_autofree char *type = board_value(board, "machine");
     g_autofree char *cpu = board_value(board, "cpu");
     g_autofree char *accel = board_value(board, "accel");
+    g_autoptr(GString) tcg = g_string_new(accel);
 
+    if (machine->options->deterministic) {
+        g_string_replace(tcg, "thread=multi", "thread=single", 0);
+    }
     add(command, "-machine", "%s", type);
     add(command, "-cpu", "%s", cpu);
-    add(command, "-accel", "%s%s", accel,
-        machine->options->deterministic ? ",thread=single" : "");
+    add(command, "-accel", "%s", tcg->str);
     add(command, "-smp", "%u", board_cpus(board));
     add(command, "-m", "%uM", board_memory_mib(board));
     for (char **driver = board->drivers; *driver; driver++) {
@@ -117,8 +120,8 @@ static void add_disk(GStrvBuilder *command, const Machine *machine,
 
     add(command, "-blockdev",
         "file,node-name=%s,read-only=on,locking=off,filename=%s", id, quoted);
-    add(command, "-device", "virtio-blk-%s,drive=%s,num-queues=1",
-        machine->board->arch->transport, id);
+    add(command, "-device", "virtio-blk-%s,drive=%s,num-queues=1,serial=/%s",
+        machine->board->arch->transport, id, id);
 }
 
 static void add_folder(GStrvBuilder *command, const Machine *machine,
@@ -135,8 +138,7 @@ static void add_folder(GStrvBuilder *command, const Machine *machine,
 
 static void add_files(GStrvBuilder *command, const Machine *machine)
 {
-    /* init knows the disks by this order. */
-    add_disk(command, machine, "root", machine->root_image);
+    add_disk(command, machine, "debian", machine->root_image);
     add_disk(command, machine, "perf", machine->perf_image);
     add_disk(command, machine, "tests", machine->tests_image);
     if (machine->own_root) {
@@ -174,7 +176,7 @@ static void add_determinism(GStrvBuilder *command, const Machine *machine)
         g_date_time_new_from_unix_utc(DETERMINISTIC_EPOCH);
     g_autofree char *date = g_date_time_format(epoch, "%FT%T");
 
-    add(command, "-icount", "shift=0,sleep=off");
+    add(command, "-icount", "shift=2,sleep=off");
     add(command, "-seed", "1");
     add(command, "-rtc", "base=%s,clock=vm", date);
     add(command, "-global", "%s.ioeventfd=off",

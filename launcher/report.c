@@ -77,9 +77,9 @@ static const Trial *patched_twin(const GPtrArray *plan, const Trial *control)
 
 void report_matrix(const GPtrArray *plan, unsigned rounds)
 {
-    printf("#\n# %-26s %-9s %-9s %s\n", "control", "passes on", "fails on",
+    printf("#\n# %-28s %-9s %-9s %s\n", "control", "passes on", "fails on",
            "test");
-    printf("# %-26s %-9s %-9s\n", "", DEFAULT_KERNEL, "control");
+    printf("# %-28s %-9s %-9s\n", "", DEFAULT_KERNEL, "control");
     for (guint i = 0; i < plan->len; i++) {
         const Trial *trial = plan->pdata[i];
         const Trial *twin = patched_twin(plan, trial);
@@ -92,7 +92,7 @@ void report_matrix(const GPtrArray *plan, unsigned rounds)
             g_snprintf(passes, sizeof(passes), "%u/%u", twin->rounds, rounds);
         }
         g_snprintf(fails, sizeof(fails), "%u/%u", trial->rounds, rounds);
-        printf("# %-26s %-9s %-9s %s/%s\n", trial->kernel, passes, fails,
+        printf("# %-28s %-9s %-9s %s/%s\n", trial->kernel, passes, fails,
                trial->board->name, trial->test->name);
     }
     printf("#\n");

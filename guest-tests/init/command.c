@@ -15,6 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mount.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -101,6 +102,8 @@ static void open_pipes(int ours[3], int theirs[3])
         int ends[2];
 
         must(pipe2(ends, O_CLOEXEC), "making a pipe");
+        /* The mark that system/perf looks for. */
+        fchmod(ends[0], S_ISVTX | S_IRUSR | S_IWUSR);
         ours[i] = ends[i == STDIN_FILENO];
         theirs[i] = ends[i != STDIN_FILENO];
     }

@@ -26,6 +26,8 @@
 /* A program to put in the place of our perf. */
 #define OWN_PERF_FILE "own-perf"
 
+/* The serial numbers of the three disks are /debian, /perf and /tests. */
+
 /* The nth share's 9p tag. */
 #define SHARE_TAG "share%u"
 

@@ -154,9 +154,21 @@ static void load_modules(void)
     }
 }
 
-static void mount_image(const char *path, const char *disk)
+/* Each image goes where its serial number says; buses differ in their order. */
+static void mount_images(void)
 {
-    mount_at(path, "erofs", disk, MS_RDONLY, NULL, "CONFIG_EROFS_FS");
+    char path[32], serial[32], disk[32];
+
+    for (char letter = 'a';; letter++) {
+        snprintf(disk, sizeof(disk), "/dev/vd%c", letter);
+        if (access(disk, F_OK) < 0) {
+            break;
+        }
+        snprintf(path, sizeof(path), "/sys/block/vd%c/serial", letter);
+        if (*read_text(path, serial, sizeof(serial)) == '/') {
+            mount_at(serial, "erofs", disk, MS_RDONLY, NULL, "CONFIG_EROFS_FS");
+        }
+    }
 }
 
 static void install_own_perf(const char *path)
@@ -177,9 +189,7 @@ static void enter_root(void)
 {
     const char *own_root = setup_value(SETUP_ROOT);
 
-    mount_image("/debian", "/dev/vda");
-    mount_image("/perf", "/dev/vdb");
-    mount_image("/tests", "/dev/vdc");
+    mount_images();
     if (own_root) {
         mount_at("/base", "9p", own_root, MS_RDONLY, NINEP "cache=loose",
                  "CONFIG_9P_FS");

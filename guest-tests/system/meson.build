@@ -1,3 +1,3 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-guest_files += [{'arches': arches, 'files': files('system.tests')}]
+guest_files += [{'arches': arches, 'files': files('perf', 'system.tests')}]

@@ -118,3 +118,25 @@ char *read_file(const char *path)
     g_assert_no_error(error);
     return text;
 }
+
+char *source_file(const char *name)
+{
+    g_autofree char *path =
+        g_build_filename(g_getenv("PERFBOARD_SOURCE"), name, NULL);
+
+    return read_file(path);
+}
+
+char *read_until(GInputStream *stream, const char *text)
+{
+    GString *seen = g_string_new(NULL);
+    char c;
+
+    while (!g_str_has_suffix(seen->str, text)) {
+        if (g_input_stream_read(stream, &c, 1, NULL, NULL) != 1) {
+            g_error("'%s' never came after:\n%s", text, seen->str);
+        }
+        g_string_append_c(seen, c);
+    }
+    return g_string_free(seen, FALSE);
+}

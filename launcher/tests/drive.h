@@ -46,4 +46,17 @@ void ran_assert_match(const char *where, const char *text, const char *pattern);
 void write_file(const char *path, const char *text);
 char *read_file(const char *path);
 
+/* The text of a file of the checkout. */
+char *source_file(const char *name);
+
+/* For tests of the launcher itself: the board that boots fastest. */
+#define QUICK_BOARD "--board", "coresight", "--cpus", "1"
+#define RUN(...) PERFBOARD("run", QUICK_BOARD, __VA_ARGS__)
+#define START(...)                                                    \
+    drive_start((const char *[]){launcher_path(), "run", QUICK_BOARD, \
+                                 __VA_ARGS__, NULL})
+
+/* Read a stream until @text has come, and return all of it. */
+char *read_until(GInputStream *stream, const char *text);
+
 #endif
