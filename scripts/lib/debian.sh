@@ -33,7 +33,7 @@ use_apt() {
     done >"$apt_state/sources.list"
     apt_options=(
         -o "Dir::Etc::sourcelist=$apt_state/sources.list"
-        -o Dir::Etc::sourceparts=- -o Dir::Etc::preferencesparts=-
+        -o Dir::Etc::sourceparts=- -o Dir::Etc::preferencesparts=/dev/null
         -o Dir::Etc::preferences=/dev/null -o Dir::State::status=/dev/null
         -o "Dir::State=$apt_state" -o "Dir::Cache=$apt_state"
         -o "APT::Architecture=$apt_arch" -o "APT::Architectures=$apt_arch"
