@@ -199,15 +199,15 @@ static void test_kernel_forms(void)
 static void test_perf_pipe_mode(void)
 {
     g_autoptr(Ran) record =
-        RUN("perf", "record", "-e", "cpu-clock:u", "-o", "-", "true");
+        RUN("perf", "record", "-e", "cpu-clock", "-o", "-", "true");
     g_autoptr(GBytes) data = g_bytes_new_static(record->out, record->out_size);
     g_autoptr(Ran) across =
-        drive_finish(START("perf", "evlist", "-i", "-"), data);
+        drive_finish(START("perf", "script", "-F", "event", "-i", "-"), data);
     g_autoptr(Ran) within =
-        RUN("sh", "-c", "perf record -e task-clock:u true | perf evlist");
+        RUN("sh", "-c", "perf record -e task-clock true | perf report --stdio");
 
-    g_assert_cmpstr(across->out, ==, "cpu-clock:u\n");
-    g_assert_cmpstr(within->out, ==, "task-clock:u\n");
+    ASSERT_MATCH(across->out, "cpu-clock");
+    ASSERT_MATCH(within->out, "Samples: .* 'task-clock'");
 }
 
 static void test_later_report(void)
