@@ -187,17 +187,22 @@ TEST(inherited_copies, NEEDS_EVENT_CAPS("members is 5 "))
     CHECK_EQ(read_group(group.leader).members, 1);
 }
 
-static void fork_after_closing_slots(struct perf_event_attr leader)
+static void fork_and_exit(int exit_status)
 {
     int status;
 
-    leader.inherit = 1;
-    close(topdown_open(leader).slots);
     if (MUST(fork()) == 0) {
-        _exit(EXIT_SUCCESS);
+        _exit(exit_status);
     }
     MUST(wait(&status));
-    CHECK_EQ(status, 0);
+    CHECK_EQ(status, W_EXITCODE(exit_status, 0));
+}
+
+static void fork_after_closing_slots(struct perf_event_attr leader)
+{
+    leader.inherit = 1;
+    close(topdown_open(leader).slots);
+    fork_and_exit(EXIT_SUCCESS);
 }
 
 TEST(fork_with_orphans, NEEDS_EVENT_CAPS("fork..: Invalid argument"))
@@ -209,6 +214,19 @@ TEST(fork_with_orphans_of_leading_slots,
      "needs=event-caps\nfails-with=fork..: Invalid argument")
 {
     fork_after_closing_slots(slots_attr());
+}
+
+/* Slots is gone, but the thread that forks has not yet lost its own copy. */
+TEST(fork_during_close, NEEDS_EVENT_CAPS("fork..: Invalid argument"))
+{
+    struct perf_event_attr leader = leader_attr();
+    Topdown group;
+
+    leader.inherit = 1;
+    group = topdown_open(leader);
+    preempt_after("perf_remove_from_context", fork_and_exit, EXIT_SUCCESS);
+    close(group.slots);
+    check_preempted();
 }
 
 /* The descriptors survive the exec, so the new program looks at the metric. */

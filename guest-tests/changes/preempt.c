@@ -22,7 +22,8 @@ static struct {
     void (*action)(int);
     int argument;
     sem_t ready;
-    atomic_bool done;
+    pthread_t thread;
+    atomic_bool woken;
 } intruder;
 
 static void *intrude(void *unused)
@@ -31,8 +32,8 @@ static void *intrude(void *unused)
     run_realtime();
     sem_post(&intruder.ready);
     MUST(poll(&intruder.probe, 1, -1));
+    intruder.woken = true;
     intruder.action(intruder.argument);
-    intruder.done = true;
     return NULL;
 }
 
@@ -40,7 +41,6 @@ void preempt_after(const char *function, void (*action)(int), int argument)
 {
     struct perf_event_attr attr =
         event_attr(event_pmu_type("kprobe"), KPROBE_ON_RETURN);
-    pthread_t thread;
 
     attr.kprobe_func = (uintptr_t)function;
     attr.exclude_kernel = 0;
@@ -52,12 +52,13 @@ void preempt_after(const char *function, void (*action)(int), int argument)
     intruder.argument = argument;
     ring_map(intruder.probe.fd, 1);
     sem_init(&intruder.ready, 0, 0);
-    CHECK_EQ(pthread_create(&thread, NULL, intrude, NULL), 0);
+    CHECK_EQ(pthread_create(&intruder.thread, NULL, intrude, NULL), 0);
     MUST(sem_wait(&intruder.ready));
     event_enable(intruder.probe.fd);
 }
 
 void check_preempted(void)
 {
-    CHECK(intruder.done, "the probe did not preempt its thread");
+    CHECK(intruder.woken, "the probe did not preempt its thread");
+    CHECK_EQ(pthread_join(intruder.thread, NULL), 0);
 }

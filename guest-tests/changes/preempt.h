@@ -13,7 +13,7 @@
  */
 void preempt_after(const char *function, void (*action)(int), int argument);
 
-/* Fail unless the action has run. */
+/* Fail unless the action has begun, and wait for its end. */
 void check_preempted(void);
 
 #endif

@@ -23,6 +23,9 @@
 
 #define KMEMLEAK "/sys/kernel/debug/kmemleak"
 
+/* Without the changes, it would run into the bugs that they mend by chance. */
+#define STRESS_KEYS "boards=icelake;coresight\nkernels=patched;debug\n"
+
 enum {
     TABLE_SIZE = 24,
     MAX_WORKERS = 32,
@@ -435,12 +438,12 @@ static void stress(long least_steps, long least_seconds)
     check_no_leaks();
 }
 
-TEST(brief, "boards=icelake;coresight\ntimeout=300")
+TEST(brief, STRESS_KEYS "timeout=300")
 {
     stress(1000, 0);
 }
 
-TEST(ten_minutes, "boards=icelake;coresight\ntimeout=1200\nslow=true")
+TEST(ten_minutes, STRESS_KEYS "timeout=1200\nslow=true")
 {
     stress(1000, 600);
 }
