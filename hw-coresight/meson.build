@@ -20,13 +20,14 @@ coresight_sources = files(
   'truth/snapshot.c',
 )
 coresight_needs = [glib, dependency('threads')]
+coresight_library = static_library(
+  'coresight',
+  coresight_sources,
+  include_directories: top,
+  dependencies: coresight_needs,
+)
 coresight = declare_dependency(
-  link_with: static_library(
-    'coresight',
-    coresight_sources,
-    include_directories: top,
-    dependencies: coresight_needs,
-  ),
+  link_with: coresight_library,
   include_directories: top,
   dependencies: coresight_needs,
 )

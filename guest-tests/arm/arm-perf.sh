@@ -79,11 +79,12 @@ pause_resume() {
     expect_rounds arm-workload 3 10000
 }
 
-# The buffer is too small for the loop, and must hold the end of it.
+# The buffer is too small for the loop, and must hold the end of it. perf
+# remarks on the parts that were overwritten.
 snapshot() {
     local kept
     perf record --per-thread -e cs_etm//u -Se -m,64K -- arm-workload ratio
-    decode
+    perf script --itrace=b -F ip,sym,symoff >branches
     kept=$(grep -c ' three_to_one+0x10$' branches)
     ((kept > 10000 && kept < 199999)) || fail "$kept rounds are in the snapshot"
     grep -q ' three_to_one+0x14$' branches || fail "the loop's RET is missing"

@@ -139,18 +139,18 @@ static void emit_piece(int function)
 {
     uint32_t choice = below(100);
 
-    if (choice < 45) {
+    if (choice < 52) {
         emit_skip();
     } else if (choice < 70) {
         emit_loop();
-    } else if (choice < 80) {
+    } else if (choice < 82) {
         emit_plain(below(below(10) ? 8 : 1500));
-    } else if (choice < 86) {
+    } else if (choice < 88) {
         emit(0x91400029 | below(DATA_PAGES) << 10); /* add x9, x1, #page */
         emit(below(2) ? 0xf9000120 : 0xf820012c);   /* str or ldadd, at x9 */
-    } else if (choice < 90) {
+    } else if (choice < 92) {
         emit(below(2) ? 0xd5033fdf : 0xd5033f9f); /* isb or dsb */
-    } else if (choice < 93) {
+    } else if (choice < 96) {
         emit_exception();
     } else if (function > 0) {
         emit_call(entries[below(function)]);

@@ -36,14 +36,38 @@ oracle_plugin = shared_module(
   include_directories: top,
   dependencies: glib,
 )
-foreach name : ['oracle', 'truth']
+foreach name, others : {'oracle': [], 'qtest': ['qemu.c'], 'truth': []}
   test(
     'coresight-' + name,
-    executable(name, name + '.c', dependencies: [coresight, opencsd, drive]),
+    executable(
+      name,
+      [name + '.c', others],
+      dependencies: [coresight, opencsd, drive],
+    ),
     depends: oracle_plugin,
     env: test_env,
     protocol: 'tap',
     suite: 'guest',
     timeout: 900,
+  )
+endforeach
+
+foreach name, sources : {
+  'models': ['rig.c', coresight_sources, opencsd_decoder_source],
+  'truth': files('../truth/image.c', '../truth/match.c', '../truth/step.c'),
+}
+  fuzzer = custom_target(
+    input: [f'fuzz-@name@.c', sources],
+    output: 'fuzz-' + name,
+    depends: coresight_library,
+    command: libfuzzer + ['-Wno-missing-field-initializers', '-lopencsd_c_api'],
+    build_by_default: true,
+  )
+  test(
+    'coresight-fuzz-' + name,
+    find_program('env'),
+    args: [fuzzer, '-seed=1', '-runs=5000', '-len_control=0'],
+    suite: 'unit',
+    timeout: 300,
   )
 endforeach

@@ -14,6 +14,7 @@
 #include "hw-coresight/tests/oracle-log.h"
 
 #define MAX_CPUS 16
+#define MAX_LOGGED 100000000 /* a runaway guest must not fill the disk */
 #define VECTOR_SIZE 0x80
 #define VECTOR_TABLE_SIZE 0x800
 
@@ -31,6 +32,7 @@ typedef struct Cpu {
     struct qemu_plugin_register *registers[REGISTERS];
     GByteArray *buffer;
     FILE *log;
+    uint64_t logged;
     uint64_t block; /* the address at which the running block is mapped now */
     Retired last;   /* started, and perhaps not retired; address 0 if none */
 } Cpu;
@@ -54,6 +56,7 @@ static uint64_t read_register(Cpu *cpu, int which)
 static void retire_last(Cpu *cpu)
 {
     if (cpu->last.address) {
+        g_assert_cmpuint(cpu->logged++, <, MAX_LOGGED);
         fwrite(&cpu->last, sizeof(cpu->last), 1, cpu->log);
     }
     cpu->last.address = 0;

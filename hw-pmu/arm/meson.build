@@ -1,10 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-arm_pmu = declare_dependency(
-  link_with: static_library(
-    'arm-pmu',
-    files('events.c', 'pmuv3.c'),
-    dependencies: cpu_model,
-  ),
-  dependencies: cpu_model,
-)
+arm_pmu_sources = files('events.c', 'pmuv3.c')
+arm_pmu_library = static_library('arm-pmu', arm_pmu_sources, dependencies: cpu_model)
+arm_pmu = declare_dependency(link_with: arm_pmu_library, dependencies: cpu_model)
+
+subdir('tests')
