@@ -12,6 +12,9 @@
 #define PERIOD 10007L
 #define RING_PAGES 256
 
+/* All that differs from the board is in one machine, to save on boots. */
+#define ODD_MACHINE "set=pmi-skid=17;hypervisor=off\nappend=pti=on"
+
 typedef struct Sampler {
     int fd;
     Ring *ring;
@@ -83,19 +86,18 @@ TEST(interrupts, "")
     check_addresses(sampling(INSTRUCTIONS, PERIOD, 0, 0), 0);
 }
 
-TEST(interrupts_with_skid, "set=pmi-skid=17;hypervisor=off\nappend=pti=off")
+TEST(interrupts_with_skid, ODD_MACHINE)
 {
     check_addresses(sampling(INSTRUCTIONS, PERIOD, 0, 0), 17);
 }
 
-TEST(pebs_with_page_table_isolation, "")
+TEST(pebs_with_page_table_isolation, ODD_MACHINE)
 {
     CHECK(isolates_page_tables(), "isolation is off");
     check_pebs_modes();
 }
 
-TEST(pebs_without_page_table_isolation,
-     "set=pmi-skid=17;hypervisor=off\nappend=pti=off")
+TEST(pebs_without_page_table_isolation, "")
 {
     CHECK(!isolates_page_tables(), "isolation is on");
     check_pebs_modes();

@@ -11,6 +11,7 @@ DECLARE_WORKLOAD(faults);
 DECLARE_WORKLOAD(traps);
 DECLARE_WORKLOAD(page_faults);
 DECLARE_WORKLOAD(mmio);
+DECLARE_WORKLOAD(stepped);
 DECLARE_WORKLOAD(watched);
 extern const char halts_64[];
 
@@ -81,6 +82,14 @@ TEST(restarted_instructions_count_once, "")
 TEST(device_accesses_count_once, "")
 {
     check(&(Workload){WORKLOAD(mmio), .body = {4, .loads = 1, .stores = 1}});
+}
+
+/* Seven instructions trap, and TCG traps on each of the three elements too. */
+TEST(single_steps_count_once, "")
+{
+    check(&(Workload){WORKLOAD(stepped),
+                      .body = {12, .loads = 3, .stores = 4, .taken = 1},
+                      .handlers = {10, .loads = 10, .far = 10}});
 }
 
 static void watch_writes(const void *address, uint64_t control)

@@ -13,7 +13,7 @@ bare_support = [
 ]
 bare_programs = [
   'counting.c', 'lbr.c', 'misuse.c', 'overflow.c', 'pebs.c', 'random-programs.c',
-  'registers.c', 'skid.c', 'snapshot.c', 'topdown.c',
+  'registers.c', 'reset.c', 'skid.c', 'snapshot.c', 'topdown.c',
 ]
 
 bare_objects = []
@@ -46,6 +46,7 @@ endforeach
 bare_run = find_program('run')
 bare_tests = {
   'skid': ['boot', roms['skid'], '-global', 'icelake-pmu.pmi-skid=17'],
+  'reset': ['boot', roms['reset'], '-action', 'reboot=reset'],
   'differential': ['compare', roms['random-programs']],
   'diagnostics': ['diagnose', roms['misuse']],
   'properties': ['refuse', roms['topdown']],

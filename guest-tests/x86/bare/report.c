@@ -11,7 +11,10 @@
 #include "guest-tests/x86/bare/machine.h"
 
 #define DEBUG_CONSOLE 0xe9
-#define RESET_CONTROL 0xcf9
+#define PCI_ADDRESS 0xcf8
+#define PCI_DATA 0xcfc
+#define LPC_BRIDGE 0x8000f800
+#define POWER_PORTS 0x600
 
 extern void (*const constructors[])(void), (*const constructors_end[])(void);
 
@@ -22,6 +25,23 @@ static void *failure[5];
 static void out(uint16_t port, char value)
 {
     asm volatile("out %0, %1" ::"a"(value), "d"(port));
+}
+
+static void out_word(uint16_t port, uint32_t value)
+{
+    asm volatile("out %0, %1" ::"a"(value), "d"(port));
+}
+
+/* Map the chipset's ACPI ports, enable them, and enter sleep state 0. */
+__attribute__((noreturn)) static void power_off(void)
+{
+    out_word(PCI_ADDRESS, LPC_BRIDGE + 0x40);
+    out_word(PCI_DATA, POWER_PORTS | 1);
+    out_word(PCI_ADDRESS, LPC_BRIDGE + 0x44);
+    out_word(PCI_DATA, 0x80);
+    for (;;) {
+        asm volatile("outw %w0, %w1" ::"a"(0x2000), "d"(POWER_PORTS + 4));
+    }
 }
 
 static void print_text(const char *text)
@@ -130,8 +150,5 @@ void run_tests_and_exit(void)
         print_text(tests[i]->name);
         print_text("\n");
     }
-    /* QEMU runs with -no-reboot. */
-    for (;;) {
-        out(RESET_CONTROL, 6);
-    }
+    power_off();
 }

@@ -41,6 +41,22 @@ BEGIN mmio, \bits
     nop
 END
 
+/* With the trap flag set, TCG runs a string an element at a time. */
+BEGIN stepped, \bits
+    pushf
+    pop \ax
+    or $0x100, %eax
+    push \ax
+    popf
+    mov $scratch, %edi
+    mov $3, %ecx
+    rep stosb
+    jecxz 2f
+2:  xor $0x100, %eax
+    push \ax
+    popf
+END
+
 BEGIN watched, \bits
     nop
     movl $0, scratch + 4096

@@ -8,17 +8,11 @@ test(
   suite: 'unit',
 )
 
-# Meson has one compiler a build, and libFuzzer comes with Clang.
 icelake_fuzzer = custom_target(
   input: ['fuzz.c', icelake_sources, cpu_model_sources],
   output: 'fuzz-icelake',
   depends: icelake_library,
-  command: [
-    'sh', '-c', 'clang "$@" $(pkg-config --cflags --libs glib-2.0)', 'clang',
-    '-O1', '-g', '-Wall', '-Wextra', '-Werror', '-I' + meson.project_source_root(),
-    '-fsanitize=fuzzer,address,undefined', '-fno-sanitize-recover=all',
-    '@INPUT@', '-o', '@OUTPUT@',
-  ],
+  command: libfuzzer,
   build_by_default: true,
 )
 test(
