@@ -5,10 +5,14 @@
  */
 #include "launcher/arch.h"
 
+#include <elf.h>
+
 #include "launcher/message.h"
 
 const Arch arch_x86_64 = {
     .name = "x86_64",
+    .other = &arch_aarch64,
+    .elf_machine = EM_X86_64,
     .default_board = "icelake",
     .kernel_image = "arch/x86/boot/bzImage",
     .console = "ttyS0",
@@ -19,6 +23,8 @@ const Arch arch_x86_64 = {
 
 const Arch arch_aarch64 = {
     .name = "aarch64",
+    .other = &arch_x86_64,
+    .elf_machine = EM_AARCH64,
     .default_board = "coresight",
     .kernel_image = "arch/arm64/boot/Image",
     .console = "ttyAMA0",

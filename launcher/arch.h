@@ -8,6 +8,8 @@
 
 typedef struct Arch {
     const char *name;
+    const struct Arch *other;
+    unsigned elf_machine;
     const char *default_board;
     const char *kernel_image; /* within a kernel's build folder */
     const char *console;

@@ -99,8 +99,8 @@ static void boot(Run *run)
     if (machine->options->deterministic) {
         send_job(run, EXEC_HOLD_OUTPUT);
         relay_take_all_input(run->job->relay, &guest->port,
-                             (size_t)board_memory_mib(machine->board) / 8
-                                 << 20);
+                             (size_t)board_memory_mib(machine->board) / 8 << 20,
+                             run->job->timeout);
         requests = g_byte_array_free_to_bytes(guest->port.out);
         guest->port.out = g_byte_array_new();
     }

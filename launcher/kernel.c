@@ -125,7 +125,6 @@ char *kernel_build_tree(const char *tree, const Arch *arch,
 static void find_in_folder(Kernel *kernel, const char *given, const Arch *arch,
                            bool bisect)
 {
-    const Arch *other = arch == &arch_x86_64 ? &arch_aarch64 : &arch_x86_64;
     g_autofree char *built = in_folder(given, arch->kernel_image);
     g_autofree char *folder = is_source_tree(given) && (bisect || !built)
                                   ? kernel_build_tree(given, arch, NULL)
@@ -134,7 +133,7 @@ static void find_in_folder(Kernel *kernel, const char *given, const Arch *arch,
     kernel->image = in_folder(folder, arch->kernel_image);
     if (!kernel->image) {
         /* Then the check of its architecture explains. */
-        kernel->image = in_folder(folder, other->kernel_image);
+        kernel->image = in_folder(folder, arch->other->kernel_image);
     }
     if (!kernel->image) {
         fatal("%s holds no %s: build the kernel, or name its image", folder,
@@ -169,7 +168,7 @@ static const Arch *arch_of(GBytes *image)
 
     if (has_magic(image, BZIMAGE_MAGIC, "HdrS") ||
         (elf && has_magic(image, 0, ELFMAG) && elf->e_machine == EM_X86_64 &&
-         elf->e_entry && elf->e_type == ET_EXEC)) {
+         elf->e_type == ET_EXEC)) {
         return &arch_x86_64;
     }
     return has_magic(image, ARM64_MAGIC, "ARM\x64") ? &arch_aarch64 : NULL;

@@ -141,28 +141,32 @@ static GStrv make_environment(const Options *options)
     return environment;
 }
 
-static void find_perf(Machine *machine)
+static void take_own_perf(Machine *machine, const char *given)
 {
-    const char *arch = machine->board->arch->name;
-    const char *given = machine->options->perf;
-    g_autoptr(GBytes) file = given ? file_map("perf", given) : NULL;
+    const Arch *arch = machine->board->arch;
+    g_autoptr(GBytes) file = file_map("perf", given);
+    g_autofree char *other = g_strconcat("-", arch->other->name, ".img", NULL);
+    const Elf64_Ehdr *elf = g_bytes_get_region(file, sizeof(*elf), 0, 1);
+    const uint32_t *magic =
+        g_bytes_get_region(file, sizeof(*magic), EROFS_MAGIC_OFFSET, 1);
+    bool is_program = elf && memcmp(elf->e_ident, ELFMAG, SELFMAG) == 0;
 
-    if (given) {
-        const uint32_t *magic =
-            g_bytes_get_region(file, sizeof(*magic), EROFS_MAGIC_OFFSET, 1);
-
-        if (magic && *magic == EROFS_MAGIC) {
-            machine->perf_image = g_strdup(given);
-            return;
-        }
-        if (!magic || memcmp(g_bytes_get_data(file, NULL), ELFMAG, SELFMAG)) {
-            fatal("%s is not a perf: give a program, or the path that "
-                  "`perfboard perf` prints",
-                  given);
-        }
-        machine->own_perf = g_steal_pointer(&file);
+    if (!is_program && !(magic && *magic == EROFS_MAGIC)) {
+        fatal("%s is not a perf: give a program, or the path that "
+              "`perfboard perf` prints",
+              given);
     }
-    machine->perf_image = home_product(arch, "perf-%s.img", arch);
+    if (is_program ? elf->e_machine != arch->elf_machine
+                   : g_str_has_suffix(given, other)) {
+        fatal("%s is not built for %s: give --board, both here and to "
+              "`perfboard perf`",
+              given, arch->name);
+    }
+    if (is_program) {
+        machine->own_perf = g_steal_pointer(&file);
+    } else {
+        machine->perf_image = g_strdup(given);
+    }
 }
 
 static char *find_root_image(const Options *options, const char *arch)
@@ -223,12 +227,17 @@ Machine *machine_new(const Options *options, const Board *board,
         machine->modules = modules_load(options->modules);
     }
     find_shares(machine, share_current_folder);
-    find_perf(machine);
+    if (options->perf) {
+        take_own_perf(machine, options->perf);
+    }
 
     /* What may take a build comes after all that can be refused at once. */
     machine->kernel = kernel_find(kernel ? kernel : DEFAULT_KERNEL, board->arch,
                                   options->bisect);
     machine->root_image = find_root_image(options, arch);
+    if (!machine->perf_image) {
+        machine->perf_image = home_product(arch, "perf-%s.img", arch);
+    }
     machine->qemu = home_product(arch, "qemu-system-%s", arch);
     machine->init = home_product(arch, "init-%s", arch);
     machine->tests_image = home_product(arch, "tests-%s.img", arch);

@@ -23,6 +23,9 @@
 /* The time that a command gets to end after SIGTERM or SIGHUP. */
 #define GRACE_SECONDS 10
 
+/* How long to wait for input before saying so. */
+#define PATIENCE_SECONDS 10
+
 /* `timeout` and the like signal a process, and then its group. */
 #define ECHO_MICROSECONDS (G_USEC_PER_SEC / 10)
 
@@ -137,8 +140,12 @@ static void move_signal(Relay *relay, Port *port)
     last = now;
 }
 
-void relay_take_all_input(Relay *relay, Port *port, size_t limit)
+void relay_take_all_input(Relay *relay, Port *port, size_t limit,
+                          unsigned timeout)
 {
+    gint64 start = g_get_monotonic_time();
+    bool told = false;
+
     if (isatty(STDIN_FILENO)) {
         port_send(port, FRAME_STDIN, NULL, 0);
         relay->input_open = false;
@@ -147,8 +154,18 @@ void relay_take_all_input(Relay *relay, Port *port, size_t limit)
         struct pollfd watch[] = {{STDIN_FILENO, POLLIN, 0},
                                  {relay->signals, POLLIN, 0}};
         struct signalfd_siginfo info;
+        gint64 seconds = (g_get_monotonic_time() - start) / G_USEC_PER_SEC;
 
-        poll(watch, G_N_ELEMENTS(watch), -1);
+        if (!told && seconds >= (timeout ? MIN(timeout, PATIENCE_SECONDS)
+                                         : PATIENCE_SECONDS)) {
+            say("--deterministic waits for the end of standard input; "
+                "</dev/null gives it none");
+            told = true;
+        }
+        if (timeout && seconds >= timeout) {
+            exit(STATUS_TIMEOUT);
+        }
+        poll(watch, G_N_ELEMENTS(watch), 1000);
         if (watch[1].revents && read(relay->signals, &info, sizeof(info)) > 0 &&
             info.ssi_signo != SIGWINCH) {
             exit(STATUS_SIGNAL + (int)info.ssi_signo);

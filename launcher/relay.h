@@ -38,8 +38,9 @@ void relay_init(Relay *relay, bool terminal);
 /* Call just before the command is sent. */
 void relay_start(Relay *relay, Port *port);
 
-/* Queue all of standard input now, up to @limit bytes. */
-void relay_take_all_input(Relay *relay, Port *port, size_t limit);
+/* Queue all of standard input, up to @limit bytes, within @timeout seconds. */
+void relay_take_all_input(Relay *relay, Port *port, size_t limit,
+                          unsigned timeout);
 
 /* Fill @watch, poll it, and hand it to relay_move(). */
 void relay_watch(const Relay *relay, const Port *port,

@@ -1,3 +1,4 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-guest_files += [{'arches': arches, 'files': files('perf', 'system.tests')}]
+guest_programs += [{'name': 'system', 'arches': arches, 'sources': files('system.c')}]
+guest_files += [{'arches': arches, 'files': files('perf')}]

@@ -61,6 +61,19 @@ static void test_unread_input(void)
     g_assert_cmpuint(ran->out_size, ==, 3);
 }
 
+static void test_endless_input(void)
+{
+    g_autoptr(Ran) idle = in_shell("mkfifo idle; \"$0\" \"$@\" --deterministic "
+                                   "--timeout 1 true <>idle");
+    g_autoptr(Ran) flood = in_shell("\"$0\" \"$@\" --deterministic "
+                                    "--memory 128M true </dev/zero");
+
+    ASSERT_STATUS(idle, 124);
+    ASSERT_MATCH(idle->err, "waits for the end of standard input");
+    ASSERT_STATUS(flood, 125);
+    ASSERT_MATCH(flood->err, "at most 16 MiB");
+}
+
 static void test_full_disk(void)
 {
     g_autoptr(Ran) ran = in_shell("\"$0\" \"$@\" echo lost >/dev/full <&-");
@@ -259,6 +272,7 @@ int main(int argc, char **argv)
     g_test_add_func("/streams/100-megabytes", test_100_megabytes);
     g_test_add_func("/streams/closed-pipe", test_closed_pipe);
     g_test_add_func("/streams/unread-input", test_unread_input);
+    g_test_add_func("/streams/endless-input", test_endless_input);
     g_test_add_func("/streams/full-disk", test_full_disk);
     g_test_add_func("/streams/background-child", test_background_child);
     g_test_add_func("/streams/perf-pipe-mode", test_perf_pipe_mode);

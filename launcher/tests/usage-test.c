@@ -55,6 +55,8 @@ static const Refusal refusals[] = {
     {"package", "run --package=-oops -- true", "not the name of a Debian"},
     {"modules", "run --modules folder -- true", "no modules under kernel/"},
     {"perf", "run --perf text -- true", "text is not a perf"},
+    {"perf-arch", "run --perf perf-aarch64.img -- true",
+     "not built for x86_64"},
     {"kernel-name", "run --kernel stok -- true", "did you mean 'stock'"},
     {"kernel-missing", "run --kernel ./gone -- true", "No such file"},
     {"kernel-text", "run --kernel text -- true", "text is not a kernel"},
@@ -78,9 +80,11 @@ static const Refusal refusals[] = {
 static void make_inputs(void)
 {
     g_autofree char *image = built("kernel-aarch64-patched");
+    g_autofree char *perf = built("perf-aarch64.img");
 
     g_assert_no_errno(g_mkdir("folder", 0777));
     g_assert_no_errno(symlink(image, "Image"));
+    g_assert_no_errno(symlink(perf, "perf-aarch64.img"));
     write_file("text", "This is no program.\n");
     write_file("binary.board", "\xff\xfe[");
     write_file("key.board", SMALL_BOARD "memroy=1G\n");

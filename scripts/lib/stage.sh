@@ -53,7 +53,7 @@ stage() {
     shift
     say "$title"
     : >"$log"
-    while sleep 1 && kill -0 $$; do
+    while sleep 1 && kill -0 $$ 2>/dev/null; do
         if (((SECONDS - start) % 20 == 0)); then
             say "$title: $((SECONDS - start)) s, $(wc -l <"$log") steps:" \
                 "$(tail -n 1 "$log" | tr -s ' ' | cut -c1-50)"
