@@ -147,6 +147,7 @@ TEST(a_masked_interrupt_waits_unless_acknowledged, "")
 TEST(no_interrupt_parts_sti_from_hlt, "")
 {
     catch_interrupts(LVT_NMI);
+    *apic(APIC_LVT_TIMER) = VECTOR_TIMER;
     program(0, INSTRUCTIONS | OS | INT, 6);
     run(halts_64, 1, KERNEL_64, BIT(0));
     CHECK_EQ(interrupt_count, 1);
