@@ -21,14 +21,14 @@
 #define MAX_KEPT ((size_t)16 * 1024 * 1024)
 #define STOP_SECONDS 30
 
-/* In the child. Its own session keeps Ctrl-C for the guest's command. */
+/* In the child. Its own process group keeps Ctrl-C for the guest's command. */
 static void detach(void *parent)
 {
     sigset_t none;
 
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    setsid();
+    setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != *(pid_t *)parent) {
         _exit(1);
