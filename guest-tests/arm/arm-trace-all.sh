@@ -8,11 +8,12 @@
 
 set -eu
 devices=/sys/bus/coresight/devices
+started=0x8000000 # the start/stop logic's first state
 
 echo 0x2000000 >"$devices/tmc_etr0/buffer_size"
 echo 1 >"$devices/tmc_etr0/enable_sink"
 for etm in "$devices"/etm*; do
-    echo "$1" >"$etm/mode"
+    printf '%#x\n' $(($1 | started)) >"$etm/mode"
     echo 1 >"$etm/enable_source"
     paste -d ' ' "$etm"/mgmt/{trcconfig,trctraceid} "$etm"/trcidr/trcidr{0,1,2}
 done

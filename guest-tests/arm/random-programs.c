@@ -2,7 +2,7 @@
  * The oracle test's workload: `arm-random-programs SEED ROUNDS`.
  *
  * It makes up a program with every kind of waypoint and many kinds of
- * exception. One thread on each CPU maps the same pages of it at an address of
+ * exception. One process on each CPU maps the same pages of it at an address of
  * its own, and runs it between the two markers that the oracle's plugin looks
  * for.
  *
@@ -17,11 +17,11 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "guest-tests/arm/markers.h"
 
-#define MAX_CPUS 16
 #define CODE_SIZE (1 << 20)
 #define FUNCTIONS 24
 #define PIECES 40
@@ -38,9 +38,7 @@ typedef uint64_t Function(uint64_t random, void *data, uint64_t multiplier,
 static uint32_t *code;
 static int32_t length;
 static int32_t entries[FUNCTIONS];
-static int code_fd;
 static long rounds;
-static pthread_barrier_t start;
 
 static uint32_t below(uint32_t limit)
 {
@@ -139,7 +137,7 @@ static void emit_piece(int function)
 {
     uint32_t choice = below(100);
 
-    if (choice < 52) {
+    if (choice < 50) {
         emit_skip();
     } else if (choice < 70) {
         emit_loop();
@@ -150,9 +148,9 @@ static void emit_piece(int function)
         emit(below(2) ? 0xf9000120 : 0xf820012c);   /* str or ldadd, at x9 */
     } else if (choice < 92) {
         emit(below(2) ? 0xd5033fdf : 0xd5033f9f); /* isb or dsb */
-    } else if (choice < 96) {
+    } else if (choice < 94) {
         emit_exception();
-    } else if (function > 0) {
+    } else if (choice < 97 && function > 0) {
         emit_call(entries[below(function)]);
     }
 }
@@ -191,44 +189,66 @@ static void step_over(__attribute__((unused)) int signal,
 /* Each marker starts a block that an indirect call leads to. */
 void start_marker(void), end_marker(void);
 #define TEXT(number) #number
-#define MARKER(name, opcode) asm(".text\n" name ": .inst " TEXT(opcode) "\nret")
+#define MARKER(name, opcode) \
+    asm(".text\n.globl " name "\n" name ": .inst " TEXT(opcode) "\nret")
 MARKER("start_marker", START_MARKER);
 MARKER("end_marker", END_MARKER);
 
-static void *run(void *cpu)
+static void run(int cpu, uint32_t *copy, pthread_barrier_t *start)
 {
-    uint32_t *copy = map(CODE_SIZE, PROT_READ | PROT_EXEC, MAP_SHARED, code_fd);
     void *data =
         map(DATA_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1);
     void (*volatile markers[])(void) = {start_marker, end_marker};
-    uint64_t state = *(int *)cpu;
+    uint64_t state = cpu;
     cpu_set_t cpus;
 
     CPU_ZERO(&cpus);
-    CPU_SET(*(int *)cpu, &cpus);
+    CPU_SET(cpu, &cpus);
     sched_setaffinity(0, sizeof(cpus), &cpus);
-    pthread_barrier_wait(&start);
+    pthread_barrier_wait(start);
     markers[0]();
     for (long round = 0; round < rounds; round++) {
         Function *function = (Function *)(copy + entries[round % FUNCTIONS]);
 
         state = function(state, data, 6364136223846793005, NULL);
-        madvise(data, DATA_SIZE, MADV_DONTNEED);
     }
     markers[1]();
-    return NULL;
+    pthread_barrier_wait(start);
+}
+
+/* Threads would spend their time spinning on the kernel's locks. */
+static bool run_on_each_cpu(int code_fd)
+{
+    int cpus = (int)sysconf(_SC_NPROCESSORS_ONLN), status;
+    pthread_barrier_t *start = map(sizeof(*start), PROT_READ | PROT_WRITE,
+                                   MAP_SHARED | MAP_ANONYMOUS, -1);
+    pthread_barrierattr_t shared;
+    bool ok = true;
+
+    pthread_barrierattr_init(&shared);
+    pthread_barrierattr_setpshared(&shared, PTHREAD_PROCESS_SHARED);
+    pthread_barrier_init(start, &shared, cpus);
+    for (int cpu = 0; cpu < cpus; cpu++) {
+        void *copy = map(CODE_SIZE, PROT_READ | PROT_EXEC, MAP_SHARED, code_fd);
+
+        if (fork() == 0) {
+            run(cpu, copy, start);
+            _exit(0);
+        }
+    }
+    while (wait(&status) > 0) {
+        ok &= status == 0;
+    }
+    return ok;
 }
 
 int main(int argc, char **argv)
 {
     struct sigaction action = {.sa_sigaction = step_over,
                                .sa_flags = SA_SIGINFO};
-    int cpus = (int)sysconf(_SC_NPROCESSORS_ONLN);
-    pthread_t threads[MAX_CPUS];
-    int numbers[MAX_CPUS];
+    int code_fd = memfd_create("code", 0);
 
-    code_fd = memfd_create("code", 0);
-    if (argc != 3 || cpus > MAX_CPUS || ftruncate(code_fd, CODE_SIZE)) {
+    if (argc != 3 || ftruncate(code_fd, CODE_SIZE)) {
         fputs("usage: arm-random-programs SEED ROUNDS\n", stderr);
         return EXIT_FAILURE;
     }
@@ -239,13 +259,5 @@ int main(int argc, char **argv)
     sigaction(SIGILL, &action, NULL);
     sigaction(SIGTRAP, &action, NULL);
     sigaction(SIGSEGV, &action, NULL);
-    pthread_barrier_init(&start, NULL, cpus);
-    for (int cpu = 0; cpu < cpus; cpu++) {
-        numbers[cpu] = cpu;
-        pthread_create(&threads[cpu], NULL, run, &numbers[cpu]);
-    }
-    for (int cpu = 0; cpu < cpus; cpu++) {
-        pthread_join(threads[cpu], NULL);
-    }
-    return 0;
+    return run_on_each_cpu(code_fd) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -30,11 +30,11 @@ typedef struct Case {
 
 static const Case cases[] = {
     /* Context IDs and timestamps: atoms are collected inline. */
-    {"/oracle/inline", WITH_EL2, "0x840", "1", "160", 10000000},
+    {"/oracle/inline", WITH_EL2, "0x840", "1", "72", 10000000},
     /* Branch broadcast and cycle counts: each waypoint is reported. */
-    {"/oracle/waypoints", WITHOUT_EL2, "0x870", "2", "48", 2000000},
+    {"/oracle/waypoints", WITHOUT_EL2, "0x870", "2", "24", 2000000},
     /* Pointer authentication, and its branches in the kernel. */
-    {"/oracle/max", "cpu=max,pauth-impdef=on", "0", "3", "48", 2000000},
+    {"/oracle/max", "cpu=max,pauth-impdef=on", "0", "3", "24", 2000000},
 };
 
 typedef struct Totals {

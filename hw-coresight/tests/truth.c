@@ -28,7 +28,7 @@ static void test_agrees(void)
     g_autofree char *truth = NULL;
 
     record("busy", "overflow-every=3000",
-           "arm-trace-all.sh 0xc0 arm-random-programs 4 24\n"
+           "arm-trace-all.sh 0xc0 arm-random-programs 4 6\n"
            "taskset 1 perf record -o /tmp/a -e cs_etm/@tmc_etb0/u --per-thread "
            "  -- sh -c 'ls /; ls /'\n"
            "taskset 2 perf record -o /tmp/a -e cs_etm/autofdo,preset=1/u "

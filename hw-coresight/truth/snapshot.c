@@ -7,6 +7,7 @@
 #include "hw-coresight/truth/snapshot.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "hw-coresight/truth/image.h"
 
@@ -20,6 +21,11 @@ static const struct {
     [SNAPSHOT_IDR1] = {"TRCIDR1", 0x1e4},
     [SNAPSHOT_IDR2] = {"TRCIDR2", 0x1e8},
     [SNAPSHOT_IDR8] = {"TRCIDR8", 0x180},
+    {"TRCIDR9", 0x184},
+    {"TRCIDR10", 0x188},
+    {"TRCIDR11", 0x18c},
+    {"TRCIDR12", 0x190},
+    {"TRCIDR13", 0x194},
 };
 
 void snapshot_read_registers(CsComponent *etm, uint32_t *values)
@@ -48,6 +54,8 @@ static bool write_core(const char *folder, const SnapshotSource *source,
 
     g_string_printf(ini, "[device]\nname=%s\nclass=core\ntype=ARMv8.3-A\n",
                     source->name);
+    /* OpenCSD misreads a file's other regions if one starts at offset 0. */
+    memset(g_string_set_size(memory, IMAGE_PAGE_SIZE)->str, 0, IMAGE_PAGE_SIZE);
     g_hash_table_iter_init(&pages, source->image);
     while (g_hash_table_iter_next(&pages, NULL, &value)) {
         const ImagePage *page = value;

@@ -17,7 +17,7 @@ typedef enum SnapshotRegister {
     SNAPSHOT_IDR1,
     SNAPSHOT_IDR2,
     SNAPSHOT_IDR8,
-    SNAPSHOT_REGISTERS,
+    SNAPSHOT_REGISTERS = SNAPSHOT_IDR8 + 6, /* up to TRCIDR13 */
 } SnapshotRegister;
 
 /* The trace of one CPU, under one trace ID, in one sink's SINK.bin. */

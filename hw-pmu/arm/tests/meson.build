@@ -1,12 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-libfuzzer = [
-  'sh', '-c', 'clang "$@" $(pkg-config --cflags --libs glib-2.0)', 'clang',
-  '-O1', '-g', '-Wall', '-Wextra', '-Werror', '-I' + meson.project_source_root(),
-  '-fsanitize=fuzzer,address,undefined', '-fno-sanitize-recover=all',
-  '@INPUT@', '-o', '@OUTPUT@',
-]
-
 test(
   'pmuv3',
   executable('pmuv3', 'pmuv3.c', dependencies: arm_pmu),
