@@ -34,7 +34,7 @@ static bool copy(IcelakePmu *core, uint64_t address, void *data, size_t size,
     trace_icelake_pmu_debug_store(env_cpu(env)->cpu_index, address, size,
                                   write);
     while (size) {
-        size_t part = MIN(size, -(address | TARGET_PAGE_MASK));
+        size_t part = MIN(size, TARGET_PAGE_SIZE - address % TARGET_PAGE_SIZE);
         void *ram;
 
         probe_access_flags(env, address, part,
@@ -92,8 +92,8 @@ static void misuse(IcelakePmu *core, IcelakeMisuse rule, uint32_t msr,
         [MISUSE_DS_NOT_CANONICAL] = "must be canonical; #GP for writing",
         [MISUSE_DS_UNMAPPED] =
             "must point to writable RAM; PEBS record dropped for",
-        [MISUSE_PEBS_INDEX] = "must keep its PEBS index between the base and "
-                              "the maximum; record dropped for",
+        [MISUSE_PEBS_INDEX] =
+            "must keep its PEBS index inside the buffer; record dropped for",
         [MISUSE_PEBS_UNMAPPED] =
             "must have its PEBS buffer in writable RAM; record dropped for",
     };
@@ -153,7 +153,7 @@ static void publish_tiers(RetireVcpu *vcpu)
 {
     CPUX86State *env = cpu_env(vcpu->cpu);
 
-    for (int cpl = 0; cpl < ARRAY_SIZE(env->pmu_tb_flags); cpl++) {
+    for (size_t cpl = 0; cpl < ARRAY_SIZE(env->pmu_tb_flags); cpl++) {
         env->pmu_tb_flags[cpl] =
             retire_tier(&vcpu->retire, cpl ? LEVEL_USER : LEVEL_KERNEL)
             << TB_FLAGS_PMU_SHIFT;

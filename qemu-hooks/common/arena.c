@@ -21,8 +21,9 @@ static unsigned flush_count;
 
 void *arena_alloc(size_t size)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    void *memory;
 
+    g_mutex_lock(&lock);
     if (flush_count != qatomic_read(&tb_ctx.tb_flush_count)) {
         flush_count = qatomic_read(&tb_ctx.tb_flush_count);
         g_clear_slist(&chunks, g_free);
@@ -33,5 +34,7 @@ void *arena_alloc(size_t size)
         unused = CHUNK_SIZE;
     }
     unused -= size;
-    return (char *)chunks->data + unused;
+    memory = (char *)chunks->data + unused;
+    g_mutex_unlock(&lock);
+    return memory;
 }

@@ -27,7 +27,7 @@ static TimingStore store_named(const char *name)
 {
     TimingStore store = 0;
 
-    while (strcmp(properties[store].name, name)) {
+    while (!g_str_equal(properties[store].name, name)) {
         store++;
     }
     return store;

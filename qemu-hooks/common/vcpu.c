@@ -56,7 +56,7 @@ void retire_vcpu_complete(RetireVcpu *vcpu, Signal kind, uint64_t next_pc)
 }
 
 /* A quick block found the budget too small, and will not start. */
-void retire_vcpu_refuel(RetireVcpu *vcpu, uint64_t insns, uint64_t slots)
+void retire_vcpu_refuel(RetireVcpu *vcpu, int64_t insns, int64_t slots)
 {
     Retire *r = &vcpu->retire;
 

@@ -61,7 +61,7 @@ void retire_vcpu_stop(RetireVcpu *vcpu, uint64_t pc);
 void retire_vcpu_complete(RetireVcpu *vcpu, Signal kind, uint64_t next_pc);
 
 /* For generated code only. */
-void retire_vcpu_refuel(RetireVcpu *vcpu, uint64_t insns, uint64_t slots);
+void retire_vcpu_refuel(RetireVcpu *vcpu, int64_t insns, int64_t slots);
 void retire_vcpu_between(RetireVcpu *vcpu);
 uint64_t retire_vcpu_exit(RetireVcpu *vcpu, uint64_t kind, uint64_t next_pc);
 

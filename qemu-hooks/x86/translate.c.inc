@@ -105,7 +105,7 @@ static InsnTraits traits_of(DisasContext *s, X86DecodedInsn *decode)
     if (decode->e.gen == gen_x87) {
         return x87_traits(decode->b, s->modrm);
     }
-    for (int i = 0; i < ARRAY_SIZE(insn_traits); i++) {
+    for (size_t i = 0; i < ARRAY_SIZE(insn_traits); i++) {
         if (insn_traits[i].gen == decode->e.gen) {
             return insn_traits[i];
         }

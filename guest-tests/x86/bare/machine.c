@@ -19,6 +19,30 @@ extern const char handle_timer[], handle_pmi[];
 volatile long skipped;
 void (*on_pmi)(uint64_t rip);
 
+const RegisterBlock writable_blocks[WRITABLE_BLOCKS] = {
+    {MSR_FULL_PMC0, 8, COUNTER_MASK},
+    {MSR_FIXED0, 4, COUNTER_MASK},
+    {MSR_EVTSEL0, 8, 0x4ffffffff},
+    {MSR_FIXED_CTRL, 1, 0x11110000ffff},
+    {MSR_GLOBAL_CTRL, 1, 0x1000f000000ff},
+    {MSR_PEBS_ENABLE, 1, 0xf000000ff},
+    {MSR_PEBS_DATA_CFG, 1, 0xff00000f},
+    {MSR_DS_AREA, 1, BIT(47) - 1},
+    {MSR_LOAD_LATENCY, 1, 0xffff},
+    {0x3f7, 1, 0x7fff17},
+    {0x1a6, 2, 0x3fffffbfff},
+    {MSR_DEBUGCTL, 1, 0x5803},
+    {MSR_LBR_SELECT, 1, 0x3ff},
+    {MSR_LBR_TOS, 1, 0x1f},
+    {MSR_LBR_FROM, 32, UINT64_MAX},
+    {MSR_LBR_TO, 32, UINT64_MAX},
+    {MSR_LBR_INFO, 32, UINT64_MAX},
+    [PLAIN_BLOCKS] = {MSR_PMC0, 8, UINT64_MAX},
+    {MSR_STATUS_RESET, 1, 0xfc01000f000000ff},
+    {MSR_STATUS_SET, 1, 0x7401000f000000ff},
+    {MSR_METRICS, 1, UINT32_MAX},
+};
+
 static void load_gates(void)
 {
     static const char *const handlers[256] = {

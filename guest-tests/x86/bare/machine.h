@@ -67,6 +67,16 @@ enum {
     MSR_LBR_INFO = 0xdc0,
 };
 
+typedef struct RegisterBlock {
+    uint32_t first, count;
+    uint64_t mask; /* the bits that can be set alone */
+} RegisterBlock;
+
+/* The first PLAIN_BLOCKS of these read back what was written. */
+#define PLAIN_BLOCKS 17
+#define WRITABLE_BLOCKS (PLAIN_BLOCKS + 4)
+extern const RegisterBlock writable_blocks[WRITABLE_BLOCKS];
+
 #define USR BIT(16)
 #define OS BIT(17)
 #define EDGE BIT(18)

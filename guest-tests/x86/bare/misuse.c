@@ -81,34 +81,11 @@ static uint64_t random_value(uint64_t *seed, uint32_t first, uint64_t mask)
 
 static void write_random_register(uint64_t *seed)
 {
-    static const struct {
-        uint32_t first, count;
-        uint64_t mask;
-    } blocks[] = {
-        {MSR_EVTSEL0, 8, 0x4ffffffff},
-        {MSR_FULL_PMC0, 8, COUNTER_MASK},
-        {MSR_PMC0, 8, UINT64_MAX},
-        {MSR_FIXED0, 4, COUNTER_MASK},
-        {MSR_FIXED_CTRL, 1, 0x11110000ffff},
-        {MSR_GLOBAL_CTRL, 1, 0x1000f000000ff},
-        {MSR_STATUS_RESET, 1, 0xfc01000f000000ff},
-        {MSR_STATUS_SET, 1, 0x7401000f000000ff},
-        {MSR_METRICS, 1, UINT32_MAX},
-        {MSR_PEBS_ENABLE, 1, 0xf000000ff},
-        {MSR_PEBS_DATA_CFG, 1, 0xff00000f},
-        {MSR_LOAD_LATENCY, 2, 0x17},
-        {0x1a6, 2, 0x3fffffbfff},
-        {MSR_DEBUGCTL, 1, 0x5803},
-        {MSR_LBR_SELECT, 1, 0x3ff},
-        {MSR_LBR_TOS, 1, 0x1f},
-        {MSR_LBR_FROM, 32, UINT64_MAX},
-        {MSR_LBR_TO, 32, UINT64_MAX},
-        {MSR_LBR_INFO, 32, UINT64_MAX},
-    };
-    size_t i = next_random(seed) % ARRAY_SIZE(blocks);
-    uint32_t msr = blocks[i].first + next_random(seed) % blocks[i].count;
+    const RegisterBlock *block =
+        &writable_blocks[next_random(seed) % WRITABLE_BLOCKS];
+    uint32_t msr = block->first + next_random(seed) % block->count;
 
-    wrmsr(msr, random_value(seed, blocks[i].first, blocks[i].mask));
+    wrmsr(msr, random_value(seed, block->first, block->mask));
 }
 
 /* Any address that this can make is in spare RAM, or is not RAM at all. */
@@ -141,7 +118,7 @@ TEST(random_writes_while_code_runs, "")
 
     debug_store = (DebugStore){0};
     on_pmi = count_interrupt;
-    for (int round = 0; round < 4000; round++) {
+    for (int round = 0; round < 8000; round++) {
         uint64_t index;
 
         *apic(APIC_LVT_PMI) = LVT_NMI;

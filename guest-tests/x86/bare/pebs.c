@@ -134,10 +134,17 @@ static long sample_accesses(uint16_t event, uint64_t latency)
     return buffer_used() / (long)sizeof(Access);
 }
 
+/* A set evicts its oldest line, so make the workload's lines the newest. */
+static void fill_afresh(void)
+{
+    flush_touched(100);
+    sample_accesses(LOAD_LATENCY, 3);
+}
+
 /* The last load is the RET's. */
 TEST(load_latency, "")
 {
-    sample_accesses(LOAD_LATENCY, 3);
+    fill_afresh();
     flush_touched(60);
     CHECK_EQ(sample_accesses(LOAD_LATENCY, 30), 60);
     for (long n = 0; n < 60; n++) {
@@ -145,6 +152,7 @@ TEST(load_latency, "")
         CHECK_EQ(accesses[n].memory.address, SPARE_RAM + 256 * (60 - n));
         CHECK_EQ(accesses[n].memory.source, 0xa);
     }
+    fill_afresh();
     CHECK_EQ(sample_accesses(LOAD_LATENCY, 5), 0);
     CHECK_EQ(sample_accesses(LOAD_LATENCY, 4), 101);
     CHECK_EQ(accesses[7].memory.source, 1);

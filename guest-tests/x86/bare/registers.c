@@ -55,32 +55,11 @@ static void check_mask(uint32_t msr, uint64_t mask)
 
 TEST(write_masks, "")
 {
-    static const struct {
-        uint32_t first, count;
-        uint64_t mask;
-    } blocks[] = {
-        {MSR_FULL_PMC0, 8, COUNTER_MASK},
-        {MSR_FIXED0, 4, COUNTER_MASK},
-        {MSR_EVTSEL0, 8, 0x4ffffffff},
-        {MSR_FIXED_CTRL, 1, 0x11110000ffff},
-        {MSR_GLOBAL_CTRL, 1, 0x1000f000000ff},
-        {MSR_PEBS_ENABLE, 1, 0xf000000ff},
-        {MSR_PEBS_DATA_CFG, 1, 0xff00000f},
-        {MSR_DS_AREA, 1, BIT(47) - 1},
-        {MSR_LOAD_LATENCY, 1, 0xffff},
-        {0x3f7, 1, 0x7fff17},
-        {0x1a6, 2, 0x3fffffbfff},
-        {MSR_DEBUGCTL, 1, 0x5803},
-        {MSR_LBR_SELECT, 1, 0x3ff},
-        {MSR_LBR_TOS, 1, 0x1f},
-        {MSR_LBR_FROM, 32, UINT64_MAX},
-        {MSR_LBR_TO, 32, UINT64_MAX},
-        {MSR_LBR_INFO, 32, UINT64_MAX},
-    };
+    for (int i = 0; i < PLAIN_BLOCKS; i++) {
+        const RegisterBlock *block = &writable_blocks[i];
 
-    for (size_t i = 0; i < ARRAY_SIZE(blocks); i++) {
-        for (uint32_t n = 0; n < blocks[i].count; n++) {
-            check_mask(blocks[i].first + n, blocks[i].mask);
+        for (uint32_t n = 0; n < block->count; n++) {
+            check_mask(block->first + n, block->mask);
         }
     }
     CHECK(!write_faults(MSR_DS_AREA, -BIT(47)), "a kernel address");
