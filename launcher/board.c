@@ -18,7 +18,7 @@
 #define MAX_MEMORY_MIB (64 * 1024)
 
 const char *const board_keys[] = {
-    "description", "arch",   "machine", "cpu",   "accel",
+    "description", "arch",   "machine", "cpu",   "accel", "icount",
     "cpus",        "memory", "append",  "tests", NULL,
 };
 

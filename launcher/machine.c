@@ -44,6 +44,7 @@ Board *machine_board(const Options *options, const char *name)
             fatal("--deterministic runs one CPU; leave out --cpus");
         }
         board_set(board, "cpus", "1");
+        board_set(board, "icount", "shift=2,sleep=off");
     }
     if (options->trace_truth) {
         if (!board_has(board, "coresight")) {

@@ -11,6 +11,7 @@ launcher_sources = files(
   'debugger.c',
   'guest.c',
   'home.c',
+  'host-clock.c',
   'initramfs.c',
   'kernel.c',
   'key-file.c',

@@ -7,6 +7,7 @@
 
 #include "guest-tests/init/protocol.h"
 #include "launcher/home.h"
+#include "launcher/host-clock.h"
 #include "launcher/message.h"
 
 /* The shortest of the architectures' COMMAND_LINE_SIZE. */
@@ -49,9 +50,11 @@ static void add_board(GStrvBuilder *command, const Machine *machine)
     g_autofree char *type = board_value(board, "machine");
     g_autofree char *cpu = board_value(board, "cpu");
     g_autofree char *accel = board_value(board, "accel");
+    g_autofree char *icount = board_value(board, "icount");
     g_autoptr(GString) tcg = g_string_new(accel);
 
-    if (machine->options->deterministic) {
+    if (*icount) {
+        add(command, "-icount", "%s", icount);
         g_string_replace(tcg, "thread=multi", "thread=single", 0);
     }
     add(command, "-machine", "%s", type);
@@ -82,6 +85,13 @@ static char *kernel_parameters(const Machine *machine)
     g_string_printf(parameters, "console=%s loglevel=%d %s %s",
                     machine->board->arch->console,
                     machine->options->console ? 7 : 5, every_guest, board);
+    /* A calibration that the host interrupts sets the guest's clock racing. */
+    if (machine->board->arch == &arch_x86_64) {
+        g_autofree char *icount = board_value(machine->board, "icount");
+
+        g_string_append_printf(parameters, " tsc_early_khz=%u",
+                               *icount ? NANOSECOND_KHZ : host_clock_khz());
+    }
     for (char **more = machine->options->append; more && *more; more++) {
         g_string_append_printf(parameters, " %s", *more);
     }
@@ -176,7 +186,6 @@ static void add_determinism(GStrvBuilder *command, const Machine *machine)
         g_date_time_new_from_unix_utc(DETERMINISTIC_EPOCH);
     g_autofree char *date = g_date_time_format(epoch, "%FT%T");
 
-    add(command, "-icount", "shift=2,sleep=off");
     add(command, "-seed", "1");
     add(command, "-rtc", "base=%s,clock=vm", date);
     add(command, "-global", "%s.ioeventfd=off",

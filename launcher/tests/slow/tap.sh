@@ -13,9 +13,11 @@ cd "$scratch" || exit
 number=0
 trap 'rm -rf "$scratch"; echo "1..$number"' EXIT
 
-# check NAME COMMAND...: a function stops at its first failure.
+# check NAME COMMAND...: a function stops at its first failure. The variable ONLY
+# may hold a regular expression for the names to run.
 check() {
     local status
+    [[ $1 =~ ${ONLY:-.} ]] || return 0
     set +e
     (set -ex && "${@:2}") >"$scratch/log" 2>&1 </dev/null
     status=$?
