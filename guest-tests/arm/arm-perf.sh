@@ -13,7 +13,7 @@ fail() {
 
 # Decode the branches into the file `branches`. perf must have no complaint.
 decode() {
-    perf script --itrace=be -F comm,ip,sym,symoff "$@" >branches 2>complaints
+    perf script --itrace=be -F comm,ip,sym,symoff >branches 2>complaints
     [[ ! -s complaints ]] || fail "$(cat complaints)"
 }
 
