@@ -66,7 +66,8 @@ foreach name, sources : {
   test(
     'coresight-fuzz-' + name,
     find_program('env'),
-    args: [fuzzer, '-seed=1', '-runs=5000', '-len_control=0'],
+    args: [fuzzer, '-seed=1', '-runs=5000', '-len_control=0']
+    + (name == 'truth' ? ['-dict=' + meson.current_source_dir() / 'fuzz-truth.dict'] : []),
     suite: 'unit',
     timeout: 300,
   )
