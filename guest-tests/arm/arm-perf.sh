@@ -43,7 +43,8 @@ threads() {
     done
 }
 
-# Arguments: the workers that must have been traced.
+# Arguments: the workers that must have been traced. Each is known by its own
+# function: with --per-thread, perf decodes all buffers as one thread's.
 attach() {
     local n line recorder
     mkfifo control ack
@@ -62,7 +63,7 @@ attach() {
     echo >&"${PAIR[1]}"
     perf script --itrace=b -F comm,ip,sym,symoff >branches
     for n; do
-        expect_rounds "worker$n" "$n" $(((n + 1) * 10000))
+        expect_rounds "worker[01]" "$n" $(((n + 1) * 10000))
     done
 }
 
