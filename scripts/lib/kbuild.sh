@@ -23,6 +23,7 @@ kbuild() {
         CROSS_COMPILE="$triplet-" CC="ccache $triplet-gcc"
         KCFLAGS="-fdebug-prefix-map=$objects=.")
     mkdir -p "$objects"
+    # shellcheck disable=SC1003
     sed -s '$a\' "$@" | tr -d '\r' >"$objects/wanted.config"
     "${make[@]}" KCONFIG_ALLCONFIG="$objects/wanted.config" allnoconfig
     mapfile -t dropped < <(
