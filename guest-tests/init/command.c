@@ -71,6 +71,7 @@ become_command(const ExecRequest *request, char *strings, const int stream[3])
 {
     char **folder = take_strings(&strings, 1);
     char **argv = take_strings(&strings, request->argc);
+    const char *home;
     sigset_t none;
 
     environ = take_strings(&strings, request->envc);
@@ -85,11 +86,12 @@ become_command(const ExecRequest *request, char *strings, const int stream[3])
     if (request->flags & EXEC_TERMINAL) {
         ioctl(STDIN_FILENO, TIOCSCTTY, 0);
     }
-    if (getenv("HOME") && access(getenv("HOME"), F_OK) < 0) {
-        make_path(getenv("HOME"));
-        chown(getenv("HOME"), request->uid, request->gid);
+    home = getenv("HOME");
+    if (home && access(home, F_OK) < 0) {
+        make_path(home);
+        chown(home, request->uid, request->gid);
     }
-    if (!folder || !argv || !environ || chdir(*folder) < 0 ||
+    if (!folder || !argv || !*argv || !environ || chdir(*folder) < 0 ||
         setgid(request->gid) < 0 || setuid(request->uid) < 0) {
         refuse(CANNOT_RUN, "starting the command", strerror(errno));
     }

@@ -156,7 +156,7 @@ static void coresight_realize(DeviceState *dev, Error **errp)
     if (topology && s->truth_dir && *s->truth_dir) {
         s->truth = truth_new(s->truth_dir, &error);
     }
-    if (error) {
+    if (!topology || error) {
         error_setg(errp, "%s", error->message);
         return;
     }
