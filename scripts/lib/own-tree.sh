@@ -11,7 +11,7 @@
 use_own_tree() {
     own_tree=$(realpath -- "$1" && echo .)
     own_tree=${own_tree%$'\n.'}
-    work=$cache/work/own-$arch-$(key <<<"$own_tree")
+    work=$trees/own-$arch-$(key <<<"$own_tree")
     lock "${work##*/}"
 }
 

@@ -10,7 +10,8 @@ top=$(cd -P "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 cache=$(realpath -m "${PERFBOARD_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/perfboard}")
 jobs=${PERFBOARD_JOBS:-$(nproc)}
 build=$(realpath -m "${PERFBOARD_BUILD:-$top/build}")
-export top cache jobs build
+trees=$cache/work
+export top cache jobs build trees
 
 # The upstream builds must not pick up the caller's compiler settings.
 unset CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS LIBRARY_PATH CPATH MAKEFLAGS
