@@ -39,7 +39,7 @@ static Sampler start(struct perf_event_attr attr)
 }
 
 /* Only :pp and above name the instruction itself; the rest name the next. */
-static void check_addresses(struct perf_event_attr attr, long skid)
+static void check_addresses(struct perf_event_attr attr)
 {
     const long passes = 300000;
     long period = (long)attr.sample_period, samples = 0;
@@ -50,7 +50,7 @@ static void check_addresses(struct perf_event_attr attr, long skid)
     run_realtime();
     measure(sampler.fd, nops_64, passes, false);
     while ((sample = ring_next_sample(sampler.ring))) {
-        long done = ++samples * period - MEASURE_LEAD_IN + skid;
+        long done = ++samples * period - MEASURE_LEAD_IN;
 
         CHECK_EQ(sample[0], nops_address(done - (attr.precise_ip >= 2)));
     }
@@ -64,11 +64,10 @@ static void check_pebs_modes(void)
     struct perf_event_attr single = sampling(INSTRUCTIONS, PERIOD, 2, 0);
 
     single.wakeup_events = 1;
-    check_addresses(single, 0);
-    check_addresses(sampling(INSTRUCTIONS, PERIOD, 1, 0), 0);
-    check_addresses(sampling(INSTRUCTIONS, PERIOD, 2, PERF_SAMPLE_CALLCHAIN),
-                    0);
-    check_addresses(sampling(INSTRUCTIONS, 211, 3, 0), 0);
+    check_addresses(single);
+    check_addresses(sampling(INSTRUCTIONS, PERIOD, 1, 0));
+    check_addresses(sampling(INSTRUCTIONS, PERIOD, 2, PERF_SAMPLE_CALLCHAIN));
+    check_addresses(sampling(INSTRUCTIONS, 211, 3, 0));
 }
 
 static bool isolates_page_tables(void)
@@ -83,12 +82,38 @@ static bool isolates_page_tables(void)
 
 TEST(interrupts, "")
 {
-    check_addresses(sampling(INSTRUCTIONS, PERIOD, 0, 0), 0);
+    check_addresses(sampling(INSTRUCTIONS, PERIOD, 0, 0));
 }
 
+/*
+ * A timer tick during the skid takes the interrupt into the kernel, and Linux
+ * hides the address. The count then shows that the user's code was cut short.
+ */
 TEST(interrupts_with_skid, ODD_MACHINE)
 {
-    check_addresses(sampling(INSTRUCTIONS, PERIOD, 0, 0), 17);
+    const long passes = 300000, skid = 17;
+    Sampler sampler =
+        start(sampling(INSTRUCTIONS, PERIOD, 0, PERF_SAMPLE_READ));
+    long samples = 0, in_kernel = 0;
+    const uint64_t *sample;
+
+    run_realtime();
+    measure(sampler.fd, nops_64, passes, false);
+    while ((sample = ring_next_sample(sampler.ring))) {
+        long due = ++samples * PERIOD + skid;
+
+        if (sample[0]) {
+            CHECK_EQ(sample[0], nops_address(due - MEASURE_LEAD_IN));
+            CHECK_EQ(sample[1], due);
+        } else {
+            CHECK_RANGE(sample[1], due - skid, due - 1);
+            in_kernel++;
+        }
+    }
+    note("%ld of %ld interrupts skidded into the kernel", in_kernel, samples);
+    CHECK_RANGE(in_kernel, 0, samples / 2);
+    CHECK_EQ(samples, nops_instructions(passes) / PERIOD);
+    CHECK_EQ(event_read(sampler.fd), nops_instructions(passes));
 }
 
 TEST(pebs_with_page_table_isolation, ODD_MACHINE)
