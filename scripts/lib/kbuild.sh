@@ -5,18 +5,17 @@
 # shellcheck source=scripts/lib/stage.sh
 . "$(dirname "${BASH_SOURCE[0]}")/stage.sh"
 
-# kbuild SOURCE FRAGMENT...: every option that no fragment sets is off. Sets
+# kconfig SOURCE FRAGMENT...: every option that no fragment sets is off. Sets
 # $objects to the build folder, $image to the kernel in it, and $dropped to the
 # wanted options that Kconfig did not take.
 # shellcheck disable=SC2034
-kbuild() {
-    local source=$1 make
+kconfig() {
+    local source=$1
     shift
     # Kbuild uses relative paths from a folder just below the source, so ccache
     # serves every tree, and both sides of each patch.
     objects=$source/objects
     image=$objects/arch/$kernel_arch/boot/$kernel_image
-    export CCACHE_DIR=$cache/ccache CCACHE_DEPEND=1 CCACHE_MAXSIZE=3G
     export KBUILD_BUILD_USER=perfboard KBUILD_BUILD_HOST=perfboard
     export KBUILD_BUILD_VERSION=1 KBUILD_BUILD_TIMESTAMP=1970-01-01
     make=(make -C "$source" -j "$jobs" O="$objects" ARCH="$kernel_arch"
@@ -31,5 +30,9 @@ kbuild() {
             END { for (o in wanted) if (wanted[o] !~ /=n$/) print wanted[o] }' \
             "$objects/wanted.config" | grep -vxFf "$objects/.config"
     )
+}
+
+# kbuild: compile what kconfig has configured.
+kbuild() {
     "${make[@]}" "$kernel_image"
 }

@@ -12,6 +12,7 @@ jobs=${PERFBOARD_JOBS:-$(nproc)}
 build=$(realpath -m "${PERFBOARD_BUILD:-$top/build}")
 trees=$cache/work
 export top cache jobs build trees
+export CCACHE_DIR=$cache/ccache CCACHE_DEPEND=1 CCACHE_MAXSIZE=3G
 
 # The upstream builds must not pick up the caller's compiler settings.
 unset CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS LIBRARY_PATH CPATH MAKEFLAGS
