@@ -170,6 +170,20 @@ static void take_own_perf(Machine *machine, const char *given)
     }
 }
 
+static char *own_qemu(const char *given, const char *arch)
+{
+    char *path = g_file_test(given, G_FILE_TEST_IS_DIR)
+                     ? g_strdup_printf("%s/qemu-system-%s", given, arch)
+                     : g_strdup(given);
+
+    if (access(path, X_OK) < 0) {
+        fatal("cannot run '%s' as QEMU: %s; give --qemu a program or its "
+              "folder",
+              path, g_strerror(errno));
+    }
+    return path;
+}
+
 static char *find_root_image(const Options *options, const char *arch)
 {
     char *image;
@@ -231,6 +245,9 @@ Machine *machine_new(const Options *options, const Board *board,
     if (options->perf) {
         take_own_perf(machine, options->perf);
     }
+    if (options->qemu) {
+        machine->qemu = own_qemu(options->qemu, arch);
+    }
 
     /* What may take a build comes after all that can be refused at once. */
     machine->kernel = kernel_find(kernel ? kernel : DEFAULT_KERNEL, board->arch,
@@ -239,7 +256,9 @@ Machine *machine_new(const Options *options, const Board *board,
     if (!machine->perf_image) {
         machine->perf_image = home_product(arch, "perf-%s.img", arch);
     }
-    machine->qemu = home_product(arch, "qemu-system-%s", arch);
+    if (!machine->qemu) {
+        machine->qemu = home_product(arch, "qemu-system-%s", arch);
+    }
     machine->init = home_product(arch, "init-%s", arch);
     machine->tests_image = home_product(arch, "tests-%s.img", arch);
     machine->console = options->console && !options->dry_run

@@ -74,6 +74,8 @@ static const struct {
     {OPTIONS_GUEST | OPTIONS_BISECT,
      FLAG("bisect", bisect, "Exit with the statuses of `git bisect run`")},
     {OPTIONS_GUEST,
+     TEXT("qemu", qemu, "PATH", "Your build of our QEMU, or its folder")},
+    {OPTIONS_GUEST,
      LIST("qemu-arg", qemu_args, "ARG", "Add one argument to QEMU's")},
     {OPTIONS_RUN,
      {"gdb", 0, G_OPTION_FLAG_OPTIONAL_ARG | G_OPTION_FLAG_FILENAME,

@@ -26,7 +26,7 @@ typedef struct Options {
     char *board, *cpus, *memory;
     GStrv settings;
 
-    char *kernel, *modules, *perf, *root, *timeout, *console;
+    char *kernel, *modules, *perf, *qemu, *root, *timeout, *console;
     GStrv packages, append, environment, shares, qemu_args;
     gboolean deterministic, allow_warnings, bisect;
 
