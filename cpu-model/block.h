@@ -15,8 +15,8 @@
 #define BLOCK_SPAN 1024
 #define BLOCK_MAX_INSNS 64
 
-/* An instruction has at most one load, one store and one new line of code. */
-#define BLOCK_MAX_STEPS (3 * BLOCK_MAX_INSNS + 1)
+/* An instruction has at most one load and one store that the model sees. */
+#define BLOCK_MAX_ACCESSES (2 * BLOCK_MAX_INSNS)
 
 enum {
     INSN_LOADS = 1 << ACCESS_LOAD,
@@ -30,9 +30,8 @@ typedef struct BlockInsn {
     uint16_t offset; /* from the block's first byte */
     uint8_t length;
     uint8_t flags;
-    uint8_t stall; /* cycles that a long operation takes */
-    uint8_t first_step;
-    uint8_t steps;
+    uint8_t stall;        /* cycles that a long operation takes */
+    uint8_t first_access; /* its load, then its store, in Retire.addresses */
 } BlockInsn;
 
 /* Four 16-bit sums in one word, so that one addition accounts for a block. */
@@ -51,9 +50,16 @@ static inline uint64_t block_insn_tally(const BlockInsn *insn)
     return 1 << TALLY_INSNS | loads << TALLY_LOADS | stores << TALLY_STORES;
 }
 
+/* The INSN_LOADS and INSN_STORES that leave an address in Retire.addresses. */
+static inline unsigned block_insn_accesses(const BlockInsn *insn)
+{
+    return insn->flags & INSN_REPEATS
+               ? 0
+               : insn->flags & (INSN_LOADS | INSN_STORES);
+}
+
 typedef struct Block {
     uint64_t tally;
-    const BlockInsn *insns;
     uint16_t start; /* its address, modulo BLOCK_SPAN */
     uint16_t last_offset;
     uint16_t size;
@@ -61,25 +67,44 @@ typedef struct Block {
     uint8_t level;
     bool modelled;
     uint8_t insn_count;
-    /*
-     * The AccessKind of each access that the timing model sees, in order. The
-     * block leaves their addresses in Retire.addresses, and the first is its
-     * own.
-     */
-    uint8_t step_count;
-    uint8_t steps[];
+    uint8_t access_count;
+    uint8_t line_count; /* the cache lines that its code touches */
+    uint8_t store_bits[BLOCK_MAX_ACCESSES / 8];
+    BlockInsn insns[];
 } Block;
 
-/* The bytes that block_build() may need for @insn_count instructions. */
+/* The bytes that block_build() needs for @insn_count instructions. */
 size_t block_size(size_t insn_count);
 
 /*
  * Describe, in @memory, the block at @pc. Of each of @insns it reads the
- * length, flags and stall. An instruction's fetches are its first steps, then
- * comes its load, then its store.
+ * length, flags and stall.
  */
 const Block *block_build(void *memory, uint64_t pc, unsigned level,
                          bool modelled, const BlockInsn *insns,
                          size_t insn_count);
+
+/* Whether the last byte of @insn is the block's first in a later line. */
+static inline bool block_insn_enters_line(const Block *block,
+                                          const BlockInsn *insn)
+{
+    unsigned first = block->start + insn->offset;
+
+    return (first + insn->length - 1) >> TIMING_LINE_BITS !=
+           (first - (insn->offset > 0)) >> TIMING_LINE_BITS;
+}
+
+static inline AccessKind block_access_kind(const Block *block, size_t access)
+{
+    return block->store_bits[access / 8] >> access % 8 & 1;
+}
+
+/* The most slots that a modelled @block can take. */
+static inline uint64_t block_worst_slots(const Block *block, uint32_t width)
+{
+    return timing_worst_slots(width, block->insn_count,
+                              block->access_count + block->line_count,
+                              block->stall);
+}
 
 #endif

@@ -2,8 +2,8 @@
  * A set-associative store of keys, whose sets evict their oldest. Every cache
  * and TLB of the timing model is one.
  *
- * First in, first out means that a hit changes nothing, so that a small table
- * of keys known to be present can answer most look-ups with one comparison.
+ * A set keeps a byte of each key's hash in one vector, so that a single
+ * comparison rules out most of its ways, and a miss reads no key.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -11,14 +11,19 @@
 #define CPU_MODEL_CACHE_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
-#define CACHE_KNOWN 2048
+/* Keys are line or page numbers, so none is all ones. */
+#define CACHE_VACANT UINT64_MAX
+#define CACHE_MAX_WAYS 15
+
+/* The tag of each way, or 0; and last, the way to be replaced next. */
+typedef uint8_t CacheSet __attribute__((vector_size(CACHE_MAX_WAYS + 1)));
 
 typedef struct Cache {
-    uint64_t known[CACHE_KNOWN]; /* some of the keys, by their low bits */
+    CacheSet *tags;
     uint64_t *keys;
-    uint8_t *oldest; /* the way that each set replaces next */
     uint32_t sets;
     uint32_t ways;
 } Cache;
@@ -33,19 +38,63 @@ void cache_clear(Cache *cache);
 /* Drop @key. Its way stays empty until its turn comes. */
 void cache_evict(Cache *cache, uint64_t key);
 
-/* The slow half of cache_use(). */
-bool cache_search(Cache *cache, uint64_t key);
-
-/* True only if @key is there, but not whenever it is. */
-static inline bool cache_knows(const Cache *cache, uint64_t key)
+static inline size_t cache_set(const Cache *cache, uint64_t key)
 {
-    return cache->known[key % CACHE_KNOWN] == key;
+    return key & (cache->sets - 1);
+}
+
+/* Above any way's number, which is the set's last byte. */
+static inline uint8_t cache_tag(uint64_t key)
+{
+    uint8_t hash = (key * UINT64_C(0x9e3779b97f4a7c15)) >> 56;
+
+    return hash < CACHE_MAX_WAYS ? hash + CACHE_MAX_WAYS : hash;
+}
+
+/* The place of @key among the keys, or NULL. */
+static inline uint64_t *cache_find(const Cache *cache, uint64_t key)
+{
+    typedef uint64_t Halves __attribute__((vector_size(sizeof(CacheSet))));
+    size_t set = cache_set(cache, key);
+    uint64_t ones = UINT64_MAX / UINT8_MAX, tags = cache_tag(key) * ones;
+    Halves same = (Halves)(cache->tags[set] == (CacheSet)(Halves){tags, tags});
+    /* Bit 0 of each byte stands for a way of one half, bit 1 of the other. */
+    uint64_t likely = (same[0] & ones) | (same[1] & ones << 1);
+
+    for (; likely; likely &= likely - 1) {
+        size_t bit = __builtin_ctzll(likely);
+        uint64_t *way = &cache->keys[set * cache->ways + bit % 2 * 8 + bit / 8];
+
+        if (*way == key) {
+            return way;
+        }
+    }
+    return NULL;
+}
+
+/* Bring in @key, which is not there. Returns the key that it replaces. */
+static inline uint64_t cache_add(Cache *cache, uint64_t key)
+{
+    size_t set = cache_set(cache, key);
+    uint8_t *tags = (uint8_t *)&cache->tags[set];
+    uint32_t oldest = tags[CACHE_MAX_WAYS];
+    uint64_t *way = &cache->keys[set * cache->ways + oldest];
+    uint64_t replaced = *way;
+
+    tags[CACHE_MAX_WAYS] = oldest + 1 < cache->ways ? oldest + 1 : 0;
+    tags[oldest] = cache_tag(key);
+    *way = key;
+    return replaced;
 }
 
 /* Bring @key in if need be. Returns whether it was there. */
 static inline bool cache_use(Cache *cache, uint64_t key)
 {
-    return cache_knows(cache, key) || cache_search(cache, key);
+    if (cache_find(cache, key)) {
+        return true;
+    }
+    cache_add(cache, key);
+    return false;
 }
 
 #endif

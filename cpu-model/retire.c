@@ -21,130 +21,31 @@ void retire_destroy(Retire *r)
 static void note_branch(Retire *r, unsigned level, const RetiredBranch *branch)
 {
     if (branch->mispredicted) {
-        timing_mispredict(&r->timing, r->counts[level], branch->kind);
+        timing_count_mispredictions(&r->timing, r->counts[level], branch->kind,
+                                    1);
+        r->timing.slots_left -= timing_misprediction_slots(&r->timing);
     }
     if (branch->kind >= SIGNAL_COND_TAKEN && r->branch_observer) {
         r->branch_observer(r->observer_opaque, branch);
     }
 }
 
-/*
- * A quick block takes its instructions to issue, its taken branch to cost its
- * slots and its accesses to hit, and retire_settle() works all that out from
- * the tally. What follows deals with the exceptions. They are tail calls, so
- * that the common case needs no stack frame.
- */
-
-__attribute__((noinline)) static void finish_branch(Retire *r, uint64_t next_pc,
-                                                    Signal kind, bool foreseen)
-{
-    const Block *block = r->block;
-    uint64_t pc = r->addresses[0];
-
-    r->block = NULL;
-    note_branch(r, block->level,
-                &(RetiredBranch){pc + block->last_offset, pc + block->size,
-                                 next_pc, kind, !foreseen});
-}
-
-__attribute__((always_inline)) static inline void
-finish_block(Retire *r, const Block *block, uint64_t next_pc, Signal kind)
-{
-    uint64_t pc = r->addresses[0];
-    bool foreseen =
-        predictor_foresees(&r->timing.predictor, kind, pc + block->last_offset,
-                           pc + block->size, next_pc);
-
-    r->tallies[block->level][kind] += block->tally;
-    r->timing.slots_left -= block->insn_count + timing_branch_slots(kind);
-    if (!foreseen || (kind >= SIGNAL_COND_TAKEN && r->branch_observer)) {
-        finish_branch(r, next_pc, kind, foreseen);
-    } else {
-        r->block = NULL;
-    }
-}
-
-/* Model the running block's accesses from @step on, and its long operations. */
-static void model_misses(Retire *r, size_t step)
-{
-    const Block *block = r->block;
-    uint64_t *counts = r->counts[block->level];
-
-    for (; step < block->step_count; step++) {
-        AccessKind kind = block->steps[step];
-
-        if (!timing_surely_hits(&r->timing, kind, r->addresses[step])) {
-            counts[SIGNAL_LOAD_L1 + kind * ACCESS_SOURCES] -=
-                kind != ACCESS_FETCH;
-            timing_access(&r->timing, counts, kind, r->addresses[step]);
-        }
-    }
-    timing_stall(&r->timing, counts, block->stall);
-}
-
-/* The first step of @block that may miss, or its step count if none can. */
-__attribute__((always_inline)) static inline size_t
-first_miss(const Retire *r, const Block *block)
-{
-    size_t step = 1;
-
-    if (!timing_surely_hits(&r->timing, ACCESS_FETCH, r->addresses[0])) {
-        return 0;
-    }
-    while (step < block->step_count &&
-           timing_surely_hits(&r->timing, block->steps[step],
-                              r->addresses[step])) {
-        step++;
-    }
-    return step;
-}
-
-#define FOR_EACH_KIND(X) \
-    X(NOT_BRANCH)        \
-    X(COND_NOT_TAKEN)    \
-    X(COND_TAKEN)        \
-    X(JUMP)              \
-    X(CALL)              \
-    X(INDIRECT_JUMP)     \
-    X(INDIRECT_CALL)     \
-    X(RETURN)            \
-    X(FAR_BRANCH)
-
-#define DEFINE_BLOCK_FN(kind)                                    \
-    __attribute__((noinline)) static void retire_slow_##kind(    \
-        Retire *r, uint64_t next_pc, size_t step)                \
-    {                                                            \
-        model_misses(r, step);                                   \
-        finish_block(r, r->block, next_pc, SIGNAL_##kind);       \
-    }                                                            \
-                                                                 \
-    static void retire_block_##kind(Retire *r, uint64_t next_pc) \
-    {                                                            \
-        const Block *block = r->block;                           \
-        size_t step = first_miss(r, block);                      \
-                                                                 \
-        if (step < block->step_count || block->stall) {          \
-            retire_slow_##kind(r, next_pc, step);                \
-        } else {                                                 \
-            finish_block(r, block, next_pc, SIGNAL_##kind);      \
-        }                                                        \
-    }
-#define LIST_BLOCK_FN(kind) [SIGNAL_##kind] = retire_block_##kind,
-
-FOR_EACH_KIND(DEFINE_BLOCK_FN)
-
-RetireBlockFn *const retire_block_fns[BRANCH_KINDS] = {
-    FOR_EACH_KIND(LIST_BLOCK_FN)};
-
 static void model_accesses(Retire *r, uint64_t *counts, const BlockInsn *insn)
 {
-    for (int i = insn->first_step; i < insn->first_step + insn->steps; i++) {
-        AccessKind kind = r->block->steps[i];
-        AccessCost cost =
-            timing_access(&r->timing, counts, kind, r->addresses[i]);
+    const uint64_t *address = &r->addresses[insn->first_access];
 
-        if (kind != ACCESS_FETCH) {
-            r->last.access[kind] = (RetiredAccess){r->addresses[i], cost};
+    if (insn->offset == 0) {
+        timing_access(&r->timing, counts, ACCESS_FETCH, r->pc);
+    }
+    if (block_insn_enters_line(r->block, insn)) {
+        timing_access(&r->timing, counts, ACCESS_FETCH,
+                      r->pc + insn->offset + insn->length - 1);
+    }
+    for (AccessKind kind = ACCESS_LOAD; kind <= ACCESS_STORE; kind++) {
+        if (block_insn_accesses(insn) & 1 << kind) {
+            r->last.access[kind] = (RetiredAccess){
+                *address, timing_access(&r->timing, counts, kind, *address)};
+            address++;
         }
     }
     if (insn->flags & INSN_REPEATS) {
@@ -158,7 +59,7 @@ void retire_insn(Retire *r, Signal kind, uint64_t next_pc)
     const Block *block = r->block;
     const BlockInsn *insn = &block->insns[r->next_insn++];
     uint64_t *counts = r->counts[block->level];
-    uint64_t pc = r->addresses[0] + insn->offset, next = pc + insn->length;
+    uint64_t pc = r->pc + insn->offset, next = pc + insn->length;
     bool missed = false;
 
     r->last = (RetiredInsn){.pc = pc, .next_pc = next_pc, .flags = insn->flags};
@@ -191,7 +92,7 @@ void retire_reach(Retire *r, uint64_t pc)
     }
     /* A block that is only counted does not record its own address. */
     offset = (pc - block->start) % BLOCK_SPAN;
-    r->addresses[0] = pc - offset;
+    r->pc = pc - offset;
     while (r->next_insn < block->insn_count) {
         const BlockInsn *insn = &block->insns[r->next_insn];
         unsigned end = insn->offset + insn->length;
@@ -199,7 +100,7 @@ void retire_reach(Retire *r, uint64_t pc)
         if (end > offset) {
             return;
         }
-        retire_insn(r, SIGNAL_NOT_BRANCH, r->addresses[0] + end);
+        retire_insn(r, SIGNAL_NOT_BRANCH, r->pc + end);
     }
     retire_leave(r);
 }
@@ -221,11 +122,22 @@ void retire_repeat_access(Retire *r, AccessKind kind, uint64_t address)
     access->cost = timing_access(&r->timing, counts, kind, address);
 
     /* It can overflow a counter and be interrupted before it retires. */
-    r->last.pc = r->last.next_pc = r->addresses[0] + insn->offset;
+    r->last.pc = r->last.next_pc = r->pc + insn->offset;
     r->last.flags = insn->flags;
     r->last.access[kind] = *access;
     r->settled_fuel -= r->fuel + 1;
     r->fuel = -1;
+}
+
+static void settle_mispredictions(Retire *r, int level)
+{
+    for (Signal kind = SIGNAL_COND_NOT_TAKEN; kind < BRANCH_KINDS; kind++) {
+        if (r->mispredictions[level][kind]) {
+            timing_count_mispredictions(&r->timing, r->counts[level], kind,
+                                        r->mispredictions[level][kind]);
+            r->mispredictions[level][kind] = 0;
+        }
+    }
 }
 
 static void settle_level(uint64_t *counts, uint64_t *tallies, bool modelled)
@@ -254,7 +166,10 @@ static void settle_level(uint64_t *counts, uint64_t *tallies, bool modelled)
     }
 }
 
-/* The tiers change only after this, so they are those that made the tallies. */
+/*
+ * The tiers change only after this, so they are those that made the tallies. A
+ * level with no tier has tallies too if an ETM counts its cycles.
+ */
 void retire_settle(Retire *r)
 {
     if (r->fuel == r->settled_fuel) {
@@ -262,10 +177,9 @@ void retire_settle(Retire *r)
     }
     r->settled_fuel = r->fuel;
     for (int level = 0; level < RETIRE_LEVELS; level++) {
-        if (r->tiers[level]) {
-            settle_level(r->counts[level], r->tallies[level],
-                         r->tiers[level] & TIER_MODEL);
-        }
+        settle_level(r->counts[level], r->tallies[level],
+                     r->tiers[level] & TIER_MODEL);
+        settle_mispredictions(r, level);
     }
 }
 

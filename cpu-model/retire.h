@@ -54,8 +54,10 @@ typedef struct Retire {
     int64_t fuel;       /* instructions that are sure to overflow nothing */
     const Block *block; /* running, and not yet accounted for; or NULL */
     uint64_t tallies[RETIRE_LEVELS][BRANCH_KINDS]; /* by how the block ended */
-    uint64_t addresses[BLOCK_MAX_STEPS];
+    uint64_t pc; /* of the running block, if it is modelled or careful */
+    uint64_t addresses[BLOCK_MAX_ACCESSES]; /* its own, if it is modelled */
 
+    uint64_t mispredictions[RETIRE_LEVELS][BRANCH_KINDS]; /* more tallies */
     int64_t settled_fuel; /* differs from fuel if there may be tallies */
     uint32_t next_insn;   /* the first of the block that has not retired */
     bool careful;
@@ -79,14 +81,6 @@ static inline unsigned retire_tier(const Retire *r, unsigned level)
 {
     return r->tiers[level] | (r->tiers[level] && r->careful ? TIER_CAREFUL : 0);
 }
-
-/*
- * Account for a whole modelled block that went on to @next_pc. There is one
- * function for each kind of last instruction. Generated code does the same for
- * a block that is only counted.
- */
-typedef void RetireBlockFn(Retire *r, uint64_t next_pc);
-extern RetireBlockFn *const retire_block_fns[BRANCH_KINDS];
 
 /* Retire the running block's next instruction, of this @kind. */
 void retire_insn(Retire *r, Signal kind, uint64_t next_pc);

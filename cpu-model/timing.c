@@ -42,6 +42,7 @@ void timing_init(Timing *t, const TimingGeometry *geometry)
         cache_create(&t->stores[store],
                      geometry->size[store] / entry_size(store));
     }
+    timing_reset(t);
 }
 
 void timing_destroy(Timing *t)
@@ -56,6 +57,7 @@ void timing_reset(Timing *t)
     for (TimingStore store = 0; store < TIMING_STORES; store++) {
         cache_clear(&t->stores[store]);
     }
+    memset(t->known, 0xff, sizeof(t->known));
     memset(t->misses, 0, sizeof(t->misses));
     memset(&t->predictor, 0, sizeof(t->predictor));
 }
@@ -69,11 +71,37 @@ uint64_t timing_worst_slots(uint32_t width, uint32_t insns, uint32_t accesses,
     return insns + TIMING_TAKEN_BRANCH_SLOTS + cycles * width;
 }
 
+static void forget(uint64_t *known, size_t size, uint64_t key)
+{
+    known[key % size] |= -(uint64_t)(known[key % size] == key);
+}
+
 void timing_flush(Timing *t, uint64_t address)
 {
+    uint64_t line = address >> TIMING_LINE_BITS;
+
     for (TimingStore store = 0; store <= TIMING_LLC; store++) {
-        cache_evict(&t->stores[store], address >> TIMING_LINE_BITS);
+        cache_evict(&t->stores[store], line);
     }
+    forget(t->known[0].lines, TIMING_KNOWN_LINES, line);
+    forget(t->known[1].lines, TIMING_KNOWN_LINES, line);
+}
+
+/* cache_use() for a first level, whose @known keys it keeps true. */
+__attribute__((always_inline)) static inline bool
+use_first_level(Cache *cache, uint64_t *known, size_t size, uint64_t key)
+{
+    bool hit;
+
+    if (known[key % size] == key) {
+        return true;
+    }
+    hit = cache_find(cache, key);
+    if (!hit) {
+        forget(known, size, cache_add(cache, key));
+    }
+    known[key % size] = key;
+    return hit;
 }
 
 static size_t history_slot(uint64_t line)
@@ -82,19 +110,20 @@ static size_t history_slot(uint64_t line)
     return predictor_hash(line) >> 16;
 }
 
-static bool missed_lately(const MissHistory *history, uint64_t line)
+/* The host could not predict the answer, so this takes no branch on it. */
+static unsigned missed_lately(const MissHistory *history, uint64_t line)
 {
     size_t slot = history_slot(line);
 
-    return history->recent[slot].line == line &&
-           history->count - history->recent[slot].number < STREAM_PATIENCE;
+    return (history->recent[slot].line == line) &
+           (history->count - history->recent[slot].number < STREAM_PATIENCE);
 }
 
 /* Note a miss on @line. Returns whether it continues a stream. */
 static bool follows_stream(MissHistory *history, uint64_t line)
 {
     bool follows =
-        missed_lately(history, line - 1) || missed_lately(history, line + 1);
+        missed_lately(history, line - 1) | missed_lately(history, line + 1);
     size_t slot = history_slot(line);
 
     history->recent[slot].line = line;
@@ -104,7 +133,8 @@ static bool follows_stream(MissHistory *history, uint64_t line)
 
 static void find_line(Timing *t, bool code, uint64_t line, AccessCost *cost)
 {
-    if (cache_use(&t->stores[TIMING_L1D + code], line)) {
+    if (use_first_level(&t->stores[TIMING_L1D + code], t->known[code].lines,
+                        TIMING_KNOWN_LINES, line)) {
         *cost = (AccessCost){TIMING_L1_LATENCY, .source = SOURCE_L1};
         return;
     }
@@ -115,18 +145,18 @@ static void find_line(Timing *t, bool code, uint64_t line, AccessCost *cost)
     } else {
         *cost = (AccessCost){TIMING_MEMORY_LATENCY, .source = SOURCE_MEMORY};
     }
-    if (follows_stream(&t->misses[code], line)) {
-        cost->latency = TIMING_PREFETCHED_LATENCY;
-        cost->prefetched = true;
-    }
+    cost->prefetched = follows_stream(&t->misses[code], line);
+    cost->latency -=
+        cost->prefetched * (cost->latency - TIMING_PREFETCHED_LATENCY);
 }
 
 static void find_page(Timing *t, uint64_t *counts, AccessKind kind,
                       uint64_t page, AccessCost *cost)
 {
-    Cache *tlb = &t->stores[TIMING_DTLB + (kind == ACCESS_FETCH)];
+    bool code = kind == ACCESS_FETCH;
 
-    if (cache_use(tlb, page)) {
+    if (use_first_level(&t->stores[TIMING_DTLB + code], t->known[code].pages,
+                        TIMING_KNOWN_PAGES, page)) {
         return;
     }
     cost->walked = !cache_use(&t->stores[TIMING_STLB], page);
@@ -157,7 +187,8 @@ AccessCost timing_access(Timing *t, uint64_t *counts, AccessKind kind,
     return cost;
 }
 
-void timing_mispredict(Timing *t, uint64_t *counts, Signal kind)
+void timing_count_mispredictions(const Timing *t, uint64_t *counts, Signal kind,
+                                 uint64_t number)
 {
     static const Signal misses[BRANCH_KINDS] = {
         [SIGNAL_COND_NOT_TAKEN] = SIGNAL_MISSED_NOT_TAKEN,
@@ -167,11 +198,10 @@ void timing_mispredict(Timing *t, uint64_t *counts, Signal kind)
         [SIGNAL_RETURN] = SIGNAL_MISSED_RETURN,
     };
 
-    counts[misses[kind]]++;
-    counts[SIGNAL_RECOVERY_STALLS] += TIMING_RECOVERY;
-    counts[SIGNAL_FETCH_STALLS] += TIMING_REFETCH;
-    counts[SIGNAL_DROPPED_SLOTS] += t->width;
-    timing_spend(t, counts, SIGNAL_BAD_SPECULATION_SLOTS,
-                 TIMING_RECOVERY * t->width);
-    timing_spend(t, counts, SIGNAL_FRONTEND_SLOTS, TIMING_REFETCH * t->width);
+    counts[misses[kind]] += number;
+    counts[SIGNAL_RECOVERY_STALLS] += number * TIMING_RECOVERY;
+    counts[SIGNAL_FETCH_STALLS] += number * TIMING_REFETCH;
+    counts[SIGNAL_DROPPED_SLOTS] += number * t->width;
+    counts[SIGNAL_BAD_SPECULATION_SLOTS] += number * TIMING_RECOVERY * t->width;
+    counts[SIGNAL_FRONTEND_SLOTS] += number * TIMING_REFETCH * t->width;
 }

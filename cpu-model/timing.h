@@ -19,6 +19,8 @@
 #define TIMING_LINE_BITS 6
 #define TIMING_PAGE_BITS 12
 #define TIMING_RECENT_MISSES 256
+#define TIMING_KNOWN_LINES 4096
+#define TIMING_KNOWN_PAGES 1024
 #define TIMING_TAKEN_BRANCH_SLOTS 2
 
 /* In cycles. */
@@ -65,9 +67,10 @@ typedef enum AccessSource {
     ACCESS_SOURCES
 } AccessSource;
 
+/* Eight bytes, which a compiler returns without a trip through memory. */
 typedef struct AccessCost {
-    uint16_t latency; /* cycles */
-    uint8_t source;   /* an AccessSource */
+    uint32_t latency; /* cycles */
+    uint16_t source;  /* an AccessSource */
     bool prefetched;
     bool walked;
 } AccessCost;
@@ -81,15 +84,25 @@ typedef struct MissHistory {
     } recent[TIMING_RECENT_MISSES];
 } MissHistory;
 
+/*
+ * Some of the keys in a first-level cache and TLB, by their low bits. First in,
+ * first out means that a hit changes nothing, so these answer most accesses.
+ */
+typedef struct Known {
+    uint64_t lines[TIMING_KNOWN_LINES];
+    uint64_t pages[TIMING_KNOWN_PAGES];
+} Known;
+
 typedef struct Timing {
     /* The clock counts down, so that generated code can test it cheaply. */
     int64_t slots_left;
     uint64_t deadline;
     uint32_t width;
     uint32_t slow_load_cycles; /* at least TIMING_L1_LATENCY */
-    Predictor predictor;
-    MissHistory misses[2]; /* data, code */
     Cache stores[TIMING_STORES];
+    Predictor predictor;
+    Known known[2];        /* data, code */
+    MissHistory misses[2]; /* likewise */
 } Timing;
 
 /* NULL if @store can have this size; else the rule that it breaks. */
@@ -111,8 +124,14 @@ void timing_flush(Timing *t, uint64_t address);
 AccessCost timing_access(Timing *t, uint64_t *counts, AccessKind kind,
                          uint64_t address);
 
-/* A branch of this @kind was not foreseen. */
-void timing_mispredict(Timing *t, uint64_t *counts, Signal kind);
+/* So many branches of this @kind were not foreseen. The clock is left alone. */
+void timing_count_mispredictions(const Timing *t, uint64_t *counts, Signal kind,
+                                 uint64_t number);
+
+static inline int64_t timing_misprediction_slots(const Timing *t)
+{
+    return (int64_t)t->width * (TIMING_RECOVERY + TIMING_REFETCH);
+}
 
 /* The slots that have passed, at any privilege level, while the model ran. */
 static inline uint64_t timing_slots(const Timing *t)
@@ -145,14 +164,30 @@ static inline uint32_t timing_branch_slots(Signal kind)
     return kind >= SIGNAL_COND_TAKEN ? TIMING_TAKEN_BRANCH_SLOTS : 0;
 }
 
-/* If true, timing_access() would count a hit in L1 and do nothing else. */
-static inline bool timing_surely_hits(const Timing *t, AccessKind kind,
-                                      uint64_t address)
-{
-    const Cache *side = &t->stores[kind / ACCESS_FETCH];
+/* Each of these is 0 only if the first level holds the line, or the page. */
 
-    return cache_knows(side + TIMING_L1D, address >> TIMING_LINE_BITS) &&
-           cache_knows(side + TIMING_DTLB, address >> TIMING_PAGE_BITS);
+static inline uint64_t timing_line_doubt(const Known *known, uint64_t address)
+{
+    uint64_t line = address >> TIMING_LINE_BITS;
+
+    return known->lines[line % TIMING_KNOWN_LINES] ^ line;
+}
+
+static inline uint64_t timing_page_doubt(const Known *known, uint64_t address)
+{
+    uint64_t page = address >> TIMING_PAGE_BITS;
+
+    return known->pages[page % TIMING_KNOWN_PAGES] ^ page;
+}
+
+/* If 0, timing_access() would count a hit in L1 and do nothing else. */
+static inline uint64_t timing_doubt(const Timing *t, AccessKind kind,
+                                    uint64_t address)
+{
+    const Known *known = &t->known[kind == ACCESS_FETCH];
+
+    return timing_line_doubt(known, address) |
+           timing_page_doubt(known, address);
 }
 
 #endif

@@ -31,9 +31,9 @@ static void test_first_in_first_out(void)
 
     cache_create(cache, (uint64_t)SETS * WAYS);
     for (int i = 0; i < 200000; i++) {
-        /* Half of the keys compete for one place among the known. */
-        uint64_t key = g_rand_int_range(random, 1, 41) +
-                       g_rand_boolean(random) * CACHE_KNOWN;
+        /* Keys that differ by this have the same set, and mostly one tag. */
+        uint64_t key =
+            g_rand_int_range(random, 1, 41) + g_rand_boolean(random) * 2584;
         GQueue *list = &lists[key % SETS];
         GList *link = g_queue_find(list, GSIZE_TO_POINTER(key));
 

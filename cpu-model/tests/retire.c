@@ -7,8 +7,9 @@
 #include <glib.h>
 
 #include "cpu-model/budget.h"
+#include "cpu-model/quick.h"
 
-#define BLOCKS 20000
+#define BLOCKS 100000
 
 /* Small, so that every level misses often. */
 static const TimingGeometry geometry = {
@@ -34,16 +35,15 @@ static void enter(Retire *r, const Run *run, uint64_t pc, int first, int count)
 
     g_assert_cmpuint(block_size(count), <=, sizeof(memory));
     for (int n = 0; n < count; n++) {
-        const BlockInsn *insn = &block->insns[n];
+        uint64_t *address = &r->addresses[block->insns[n].first_access];
 
-        for (int i = insn->first_step; i < insn->first_step + insn->steps;
-             i++) {
-            r->addresses[i] = block->steps[i] == ACCESS_FETCH
-                                  ? pc + insn->offset + insn->length - 1
-                                  : run->data[first + n][block->steps[i]];
+        for (AccessKind kind = ACCESS_LOAD; kind <= ACCESS_STORE; kind++) {
+            if (block->insns[n].flags & 1 << kind) {
+                *address++ = run->data[first + n][kind];
+            }
         }
     }
-    r->addresses[0] = pc;
+    r->pc = pc;
     r->block = block;
 }
 
@@ -57,9 +57,8 @@ static void retire_quickly(Retire *r, const Run *run)
     }
     r->fuel -= run->count;
     enter(r, run, run->pc, 0, run->count);
-    worst = timing_worst_slots(geometry.width, run->count, r->block->step_count,
-                               r->block->stall);
-    retire_block_fns[run->kind](r, run->next_pc);
+    worst = block_worst_slots(r->block, geometry.width);
+    quick_function(r->block, run->kind)(r, r->block, run->next_pc);
     g_assert_cmpuint(timing_slots(&r->timing) - before, <=, worst);
 }
 
@@ -78,22 +77,27 @@ static void retire_singly(Retire *r, const Run *run)
     }
 }
 
-static void make_run(Run *run, GRand *random, uint64_t *expected)
+/* A @calm run is short, and stays close enough to others that most of it hits.
+ */
+static void make_run(Run *run, GRand *random, bool calm, uint64_t *expected)
 {
     run->pc = run->next_pc;
-    run->next_pc = 0x400000 + 37 * g_rand_int_range(random, 0, 3000);
+    run->next_pc =
+        0x400e00 + 37 * g_rand_int_range(random, 0, calm ? 28 : 3000);
     run->level = g_rand_int_range(random, 0, RETIRE_LEVELS);
     run->kind = g_rand_int_range(random, 0, BRANCH_KINDS);
-    run->count = g_rand_int_range(random, 1, BLOCK_MAX_INSNS + 1);
+    run->count = g_rand_int_range(random, 1, (calm ? 4 : BLOCK_MAX_INSNS) + 1);
     expected[run->kind] += run->kind != SIGNAL_NOT_BRANCH;
     for (int i = 0; i < run->count; i++) {
         BlockInsn *insn = &run->insns[i];
 
         insn->length = g_rand_int_range(random, 1, 16);
         insn->flags = g_rand_int(random) & (INSN_LOADS | INSN_STORES);
-        insn->stall = g_rand_int_range(random, 0, 3);
-        run->data[i][ACCESS_LOAD] = g_rand_int_range(random, 0, 100000);
-        run->data[i][ACCESS_STORE] = g_rand_int_range(random, 0, 5000);
+        insn->stall = g_rand_int_range(random, 0, 30) / 10 * (!calm || i == 3);
+        run->data[i][ACCESS_LOAD] =
+            g_rand_int_range(random, 0, calm ? 1100 : 100000);
+        run->data[i][ACCESS_STORE] =
+            g_rand_int_range(random, 0, calm ? 1100 : 5000);
         expected[SIGNAL_INSTRUCTIONS]++;
         expected[SIGNAL_LOADS] += !!(insn->flags & INSN_LOADS);
         expected[SIGNAL_STORES] += !!(insn->flags & INSN_STORES);
@@ -110,7 +114,7 @@ static void test_blocks_do_not_matter(void)
     retire_init(quick, &geometry);
     retire_init(single, &geometry);
     for (int i = 0; i < BLOCKS; i++) {
-        make_run(&run, random, expected);
+        make_run(&run, random, i % 500 >= 100, expected);
         retire_quickly(quick, &run);
         retire_singly(single, &run);
     }

@@ -248,6 +248,18 @@ TEST(cycle_counts, BOARD)
     CHECK_RANGE(tally.cycles, expected - 256 * tally.gaps, expected * 1.02);
 }
 
+/* Counting cycles for the trace must leave nothing for the PMU to find. */
+TEST(counting_after_cycle_counts, BOARD)
+{
+    struct perf_event_attr attr =
+        event_attr(PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS);
+    int fd = event_open(&attr, -1);
+
+    trace(trace_attr(CYCLE_COUNTS), divide, 1000, NULL);
+    run_enabled(fd, divide, 1000, NULL);
+    CHECK_EQ(event_read(fd), 3 * 1000 + 1 + RUN_ENABLED_INSNS);
+}
+
 static size_t file_offset(Loop *loop)
 {
     return (uintptr_t)loop - (uintptr_t)text_start;

@@ -91,8 +91,9 @@ static void pmuv3_realize(DeviceState *dev, Error **errp)
     }
     geometry->width = neoverse_n1.width;
     CPU_FOREACH (cs) {
-        PmuCpu *s = g_new0(PmuCpu, 1);
+        PmuCpu *s = (PmuCpu *)cpu_env(cs)->probe.space;
 
+        QEMU_BUILD_BUG_ON(sizeof(*s) > sizeof(cpu_env(cs)->probe.space));
         pmu_cpu_attach(s, ARM_CPU(cs), geometry);
         vmstate_register(NULL, cs->cpu_index, &vmstate_pmu, s);
     }

@@ -12,7 +12,7 @@
 #include "qemu-hooks/common/vcpu.h"
 
 typedef struct PmuCpu {
-    RetireVcpu vcpu;
+    RetireVcpu vcpu; /* first, since generated code takes it for the whole */
     Pmuv3 pmu;
     bool irq_level;
 } PmuCpu;

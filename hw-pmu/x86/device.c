@@ -109,8 +109,9 @@ static void reset(void *opaque)
 static void attach(IcelakeDevice *s, CPUState *cpu)
 {
     CPUX86State *env = cpu_env(cpu);
-    X86Pmu *pmu = g_new0(X86Pmu, 1);
+    X86Pmu *pmu = (X86Pmu *)env->pmu_space;
 
+    QEMU_BUILD_BUG_ON(sizeof(*pmu) > sizeof(env->pmu_space));
     pmu->device = s;
     pmu->vcpu.cpu = cpu;
     pmu->vcpu.ops = &icelake_vcpu_ops;
@@ -140,7 +141,6 @@ static void cpu_unplugged(DeviceListener *listener, DeviceState *dev)
         vmstate_unregister(NULL, &vmstate_pmu, pmu);
         qemu_unregister_reset(reset, pmu);
         retire_destroy(&pmu->vcpu.retire);
-        g_free(pmu);
     }
 }
 

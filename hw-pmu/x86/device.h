@@ -37,7 +37,7 @@ struct IcelakeDevice {
     DECLARE_BITMAP(unmodelled, EVTSEL_CODE + 1);
 };
 
-/* One CPU's share of the device. CPUX86State.pmu points to it. */
+/* One CPU's share of the device. It lies in CPUX86State.pmu_space. */
 typedef struct X86Pmu {
     RetireVcpu vcpu; /* first, since generated code takes it for the whole */
     IcelakePmu core;

@@ -72,10 +72,10 @@ uint64_t probe_cycles(CPUARMState *env)
     return timing_cycles(&env->probe.retire->retire.timing);
 }
 
-void probe_unwind(CPUARMState *env)
+void probe_unwind(CPUARMState *env, uint64_t word)
 {
     if (env->probe.retire) {
-        retire_vcpu_unwind(env->probe.retire, env->pc);
+        retire_vcpu_unwind(env->probe.retire, env->pc, word);
     }
 }
 

@@ -22,8 +22,8 @@ void probe_publish(CPUARMState *env);
 /* The timing model's clock. The CPU must have a PMU. */
 uint64_t probe_cycles(CPUARMState *env);
 
-/* The running block is being unwound to env->pc. */
-void probe_unwind(CPUARMState *env);
+/* The running block is being unwound to env->pc, whose unwind word this is. */
+void probe_unwind(CPUARMState *env, uint64_t word);
 
 /* The CPU has stopped executing code, for whatever reason, at env->pc. */
 void probe_stop(CPUState *cs);

@@ -37,7 +37,7 @@ void probe_gen_begin(DisasContext *s, CPUARMState *env, TCGv_i64 cpu_pc)
         .level = s->current_el,
         .first_pc = s->base.pc_first,
         .pc = cpu_pc,
-        .vcpu_offset = offsetof(CPUARMState, probe.retire),
+        .vcpu_offset = offsetof(CPUARMState, probe.space),
         .vcpu = env->probe.retire,
     };
 

@@ -5,6 +5,7 @@ retire_sources = files(
   '../../cpu-model/block.c',
   '../../cpu-model/budget.c',
   '../../cpu-model/cache.c',
+  '../../cpu-model/quick.c',
   '../../cpu-model/retire.c',
   '../../cpu-model/timing.c',
   'arena.c',

@@ -3,12 +3,14 @@
  *
  *   quick                                careful
  *     if (budget too small) refuel         block = this
- *     block = this                         instruction 0
- *     instructions                         retire_vcpu_between()
- *     tally, or retire_block_fns[]()       instruction 1 ...
+ *     instructions                         instruction 0
+ *     tally, or quick_function()           retire_vcpu_between()
+ *                                          instruction 1 ...
  *                                          retire_vcpu_exit()
  *
- * In the model tier either also stores the address of each access.
+ * In the model tier either also stores the address of each access. A quick
+ * block that a helper could cut short sets and clears Retire.block too. Any
+ * other is found from its unwind data.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -19,11 +21,15 @@
 #include "tcg/tcg-op.h"
 #include "tcg/tcg-internal.h"
 
+#include "cpu-model/quick.h"
 #include "qemu-hooks/common/arena.h"
 #include "qemu-hooks/common/translate.h"
 
 #define MAX_EXITS 4
-#define FIELD_OFFSET(field) offsetof(RetireVcpu, retire.field)
+
+/* The base and offset of a member of Retire, for a load or a store. */
+#define AT(field) \
+    tcg_env, gen->setup.vcpu_offset + offsetof(RetireVcpu, retire.field)
 
 /* A place in the ops where a value is at hand. */
 typedef struct Site {
@@ -50,9 +56,9 @@ struct RetireGen {
     RetireGenSetup setup;
     bool careful;
     bool modelled;
+    bool marks; /* it sets Retire.block while it runs */
     const Block *block;
     TCGv_ptr vcpu; /* scratch, for code in the middle of the block */
-    TCGv_i64 scratch;
     int exit_count;
     Exit exits[MAX_EXITS];
     BlockInsn insns[BLOCK_MAX_INSNS];
@@ -73,7 +79,7 @@ static TCGHelperInfo between_info =
     CALLEE("retire_between", TCG_CALL_NO_WG, void, 0);
 static TCGHelperInfo exit_info = CALLEE("retire_exit", TCG_CALL_NO_WG, i64, 2);
 static TCGHelperInfo block_info =
-    CALLEE("retire_block", TCG_CALL_NO_RWG, void, 1);
+    CALLEE("retire_block", TCG_CALL_NO_RWG, void, 2);
 static TCGHelperInfo repeat_info =
     CALLEE("retire_repeat", TCG_CALL_NO_RWG, void, 2);
 static TCGHelperInfo flush_info =
@@ -84,16 +90,10 @@ static TCGTemp *word(uint64_t value)
     return tcgv_i64_temp(tcg_constant_i64(value));
 }
 
-static TCGv_ptr load_vcpu(RetireGen *gen, TCGv_ptr vcpu)
-{
-    tcg_gen_ld_ptr(vcpu, tcg_env, gen->setup.vcpu_offset);
-    return vcpu;
-}
-
 /* A pointer to the part of the RetireVcpu at @offset, as an argument. */
 static TCGTemp *part(RetireGen *gen, TCGv_ptr temp, size_t offset)
 {
-    tcg_gen_addi_ptr(temp, load_vcpu(gen, temp), offset);
+    tcg_gen_addi_ptr(temp, tcg_env, gen->setup.vcpu_offset + offset);
     return tcgv_ptr_temp(temp);
 }
 
@@ -128,7 +128,6 @@ RetireGen *retire_gen_begin(DisasContextBase *db, const RetireGenSetup *setup)
     gen->careful = setup->tier & TIER_CAREFUL || (cflags & CF_COUNT_MASK) == 1;
     gen->modelled = setup->tier & TIER_MODEL;
     gen->vcpu = tcg_temp_new_ptr();
-    gen->scratch = tcg_temp_new_i64();
     gen->exit_count = 0;
     return gen;
 }
@@ -195,7 +194,7 @@ void retire_gen_flush(RetireGen *gen, TCGv_i64 address)
     if (gen && gen->modelled) {
         gen->careful = true;
         tcg_gen_call2(timing_flush, &flush_info, NULL,
-                      part(gen, gen->vcpu, FIELD_OFFSET(timing)),
+                      part(gen, gen->vcpu, offsetof(RetireVcpu, retire.timing)),
                       tcgv_i64_temp(address));
     }
 }
@@ -253,14 +252,26 @@ static unsigned decode_access(TCGOp *op, TCGArg *address)
     }
 }
 
-static void find_accesses(RetireGen *gen, int index)
+/*
+ * A load or store can leave the block only by unwinding it. So can no helper
+ * that leaves the globals unread, and the look-up comes after the block's end.
+ */
+static bool may_leave_unseen(TCGOp *op)
+{
+    return op->opc == INDEX_op_call &&
+           !(tcg_call_flags(op) & TCG_CALL_NO_READ_GLOBALS) &&
+           !g_str_equal(tcg_call_info(op)->name, "lookup_tb_ptr");
+}
+
+static void scan_ops(RetireGen *gen, int index)
 {
     TCGOp *op = QTAILQ_NEXT(gen->sites[index].start, link);
 
     for (; op && op->opc != INDEX_op_insn_start; op = QTAILQ_NEXT(op, link)) {
-        TCGArg address;
+        TCGArg address = 0;
         unsigned flags = decode_access(op, &address);
 
+        gen->marks |= may_leave_unseen(op);
         if (gen->sites[index].store_only) {
             flags &= ~INSN_LOADS;
         }
@@ -278,11 +289,12 @@ static void describe_block(RetireGen *gen)
 {
     int count = gen->db->num_insns;
 
+    gen->marks = gen->careful;
     for (int i = 0; i < count; i++) {
         uint64_t end = i + 1 < count ? gen->sites[i + 1].pc : gen->db->pc_next;
 
         gen->insns[i].length = end - gen->sites[i].pc;
-        find_accesses(gen, i);
+        scan_ops(gen, i);
     }
     gen->block =
         block_build(arena_alloc(block_size(count)), gen->setup.first_pc,
@@ -309,21 +321,17 @@ static void gen_careful_exit(RetireGen *gen, const Exit *exit)
 static void gen_tally(RetireGen *gen, Signal kind)
 {
     const Block *block = gen->block;
-    TCGv_ptr vcpu = load_vcpu(gen, tcg_temp_new_ptr());
     TCGv_i64 sum = tcg_temp_new_i64();
     uint64_t tally = block->tally;
-    size_t offset;
 
     if (kind == RETIRE_AGAIN) {
         kind = SIGNAL_NOT_BRANCH;
         tally -= block_insn_tally(&block->insns[block->insn_count - 1]);
         tally -= 1 << TALLY_BLOCKS;
     }
-    offset = FIELD_OFFSET(tallies[block->level][kind]);
-    tcg_gen_ld_i64(sum, vcpu, offset);
+    tcg_gen_ld_i64(sum, AT(tallies[block->level][kind]));
     tcg_gen_addi_i64(sum, sum, tally);
-    tcg_gen_st_i64(sum, vcpu, offset);
-    tcg_gen_st_ptr(tcg_constant_ptr(NULL), vcpu, FIELD_OFFSET(block));
+    tcg_gen_st_i64(sum, AT(tallies[block->level][kind]));
 }
 
 static void gen_exit(RetireGen *gen, const Exit *exit)
@@ -331,11 +339,16 @@ static void gen_exit(RetireGen *gen, const Exit *exit)
     insert_after(exit->after);
     if (gen->careful) {
         gen_careful_exit(gen, exit);
-    } else if (gen->modelled) {
-        tcg_gen_call2(
-            retire_block_fns[exit->kind], &block_info, NULL,
+        return;
+    }
+    if (gen->marks) {
+        tcg_gen_st_ptr(tcg_constant_ptr(NULL), AT(block));
+    }
+    if (gen->modelled) {
+        tcg_gen_call3(
+            quick_function(gen->block, exit->kind), &block_info, NULL,
             part(gen, tcg_temp_new_ptr(), offsetof(RetireVcpu, retire)),
-            tcgv_i64_temp(gen->setup.pc));
+            word((uintptr_t)gen->block), tcgv_i64_temp(gen->setup.pc));
     } else {
         gen_tally(gen, exit->kind);
     }
@@ -344,45 +357,38 @@ static void gen_exit(RetireGen *gen, const Exit *exit)
 static void gen_data_addresses(RetireGen *gen, int index)
 {
     const BlockInsn *insn = &gen->block->insns[index];
+    int access = insn->first_access;
 
-    for (int i = insn->first_step; i < insn->first_step + insn->steps; i++) {
-        AccessKind kind = gen->block->steps[i];
-
-        if (kind != ACCESS_FETCH) {
+    for (AccessKind kind = ACCESS_LOAD; kind <= ACCESS_STORE; kind++) {
+        if (block_insn_accesses(insn) & 1 << kind) {
             const Site *site = &gen->sites[index].access[kind];
 
             insert_after(site->after);
-            tcg_gen_st_i64(site->value, load_vcpu(gen, gen->vcpu),
-                           FIELD_OFFSET(addresses[i]));
+            tcg_gen_st_i64(site->value, AT(addresses[access]));
+            access++;
         }
     }
 }
 
-/* An instruction that runs into a new line is fetched at its last byte. */
-static void gen_code_addresses(RetireGen *gen, TCGv_ptr vcpu)
+/* Let unwinding to this instruction find the block. */
+static void sign_insn(RetireGen *gen, int index)
 {
-    const Block *block = gen->block;
+    TCGOp *start = gen->sites[index].start;
 
-    tcg_gen_st_i64(gen->setup.pc, vcpu, FIELD_OFFSET(addresses[0]));
-    for (int n = 0; n < block->insn_count; n++) {
-        const BlockInsn *insn = &block->insns[n];
-        int step = insn->first_step + (n == 0);
-
-        if (step < insn->first_step + insn->steps &&
-            block->steps[step] == ACCESS_FETCH) {
-            tcg_gen_addi_i64(gen->scratch, gen->setup.pc,
-                             insn->offset + insn->length - 1);
-            tcg_gen_st_i64(gen->scratch, vcpu, FIELD_OFFSET(addresses[step]));
-        }
-    }
+    tcg_set_insn_start_param(start, 1,
+                             tcg_get_insn_start_param(start, 1) |
+                                 (uint64_t)(uintptr_t)gen->block
+                                     << RETIRE_UNWIND_SHIFT);
 }
 
-static void gen_entry(RetireGen *gen, TCGv_ptr vcpu)
+static void gen_entry(RetireGen *gen)
 {
     tcg_ctx->emit_before_op = gen->sites[0].start;
-    tcg_gen_st_ptr(tcg_constant_ptr(gen->block), vcpu, FIELD_OFFSET(block));
+    if (gen->marks) {
+        tcg_gen_st_ptr(tcg_constant_ptr(gen->block), AT(block));
+    }
     if (gen->careful || gen->modelled) {
-        gen_code_addresses(gen, vcpu);
+        tcg_gen_st_i64(gen->setup.pc, AT(pc));
     }
 }
 
@@ -390,24 +396,23 @@ static void gen_entry(RetireGen *gen, TCGv_ptr vcpu)
  * This goes before QEMU's own check, so that a block which declines to start
  * has not been charged to -icount.
  */
-static void gen_budget_check(RetireGen *gen, TCGv_ptr vcpu)
+static void gen_budget_check(RetireGen *gen)
 {
     const Block *block = gen->block;
     TCGLabel *refuel = gen_new_label();
     TCGv_i64 left = tcg_temp_new_i64();
     uint64_t slots = 0;
 
+    tcg_ctx->emit_before_op = QTAILQ_FIRST(&tcg_ctx->ops);
     if (gen->modelled) {
-        slots = timing_worst_slots(gen->setup.vcpu->retire.timing.width,
-                                   block->insn_count, block->step_count,
-                                   block->stall);
-        tcg_gen_ld_i64(left, vcpu, FIELD_OFFSET(timing.slots_left));
+        slots = block_worst_slots(block, gen->setup.vcpu->retire.timing.width);
+        tcg_gen_ld_i64(left, AT(timing.slots_left));
         tcg_gen_brcondi_i64(TCG_COND_LT, left, slots, refuel);
     }
-    tcg_gen_ld_i64(left, vcpu, FIELD_OFFSET(fuel));
+    tcg_gen_ld_i64(left, AT(fuel));
     tcg_gen_subi_i64(left, left, block->insn_count);
     tcg_gen_brcondi_i64(TCG_COND_LT, left, 0, refuel);
-    tcg_gen_st_i64(left, vcpu, FIELD_OFFSET(fuel));
+    tcg_gen_st_i64(left, AT(fuel));
 
     tcg_ctx->emit_before_op = NULL;
     gen_set_label(refuel);
@@ -419,8 +424,6 @@ static void gen_budget_check(RetireGen *gen, TCGv_ptr vcpu)
 
 void retire_gen_end(RetireGen *gen)
 {
-    TCGv_ptr vcpu;
-
     if (!gen) {
         return;
     }
@@ -431,7 +434,12 @@ void retire_gen_end(RetireGen *gen)
         gen_exit(gen, &gen->exits[i]);
     }
     for (int i = 0; i < gen->block->insn_count; i++) {
-        gen_data_addresses(gen, i);
+        if (gen->modelled) {
+            gen_data_addresses(gen, i);
+        }
+        if (!gen->marks) {
+            sign_insn(gen, i);
+        }
         if (gen->careful && i > 0) {
             insert_after(gen->sites[i].unwinds);
             tcg_gen_call1(retire_vcpu_between, &between_info, NULL,
@@ -439,12 +447,9 @@ void retire_gen_end(RetireGen *gen)
         }
     }
 
-    vcpu = tcg_temp_new_ptr();
-    gen_entry(gen, vcpu);
-    tcg_ctx->emit_before_op = QTAILQ_FIRST(&tcg_ctx->ops);
-    load_vcpu(gen, vcpu);
+    gen_entry(gen);
     if (!gen->careful) {
-        gen_budget_check(gen, vcpu);
+        gen_budget_check(gen);
     }
     tcg_ctx->emit_before_op = NULL;
 }

@@ -24,7 +24,7 @@ typedef struct RetireGenSetup {
     unsigned level;       /* below RETIRE_LEVELS */
     uint64_t first_pc;    /* the value of @pc as the block starts */
     TCGv_i64 pc;          /* the target's program counter */
-    intptr_t vcpu_offset; /* of the RetireVcpu pointer, in the CPU state */
+    intptr_t vcpu_offset; /* of the RetireVcpu, which lies in the CPU state */
     const RetireVcpu *vcpu;
 } RetireGenSetup;
 

@@ -38,8 +38,11 @@ static bool leave_and_serve(RetireVcpu *vcpu)
     return true;
 }
 
-void retire_vcpu_unwind(RetireVcpu *vcpu, uint64_t pc)
+void retire_vcpu_unwind(RetireVcpu *vcpu, uint64_t pc, uint64_t word)
 {
+    if (word >> RETIRE_UNWIND_SHIFT) {
+        vcpu->retire.block = (void *)(uintptr_t)(word >> RETIRE_UNWIND_SHIFT);
+    }
     retire_reach(&vcpu->retire, pc);
     retire_leave(&vcpu->retire);
 }
@@ -74,7 +77,7 @@ void retire_vcpu_between(RetireVcpu *vcpu)
     Retire *r = &vcpu->retire;
 
     retire_insn(r, SIGNAL_NOT_BRANCH,
-                r->addresses[0] + r->block->insns[r->next_insn + 1].offset);
+                r->pc + r->block->insns[r->next_insn + 1].offset);
     if (overflowed(vcpu)) {
         cpu_restore_state(vcpu->cpu, GETPC());
         serve(vcpu);

@@ -1,7 +1,7 @@
 /*
  * Joins cpu-model/ to a TCG vCPU: the calls that a target makes while it runs.
  *
- * A target keeps a pointer to a RetireVcpu in its CPU state, puts
+ * A target keeps a RetireVcpu inside its CPU state, puts
  * retire_tier() for the current level into each block's flags, and has its
  * translator call translate.h. Wherever a block can be left other than by its
  * end (restore_state_to_opc, do_interrupt, cpu_exec_exit) it says so here.
@@ -43,8 +43,13 @@ struct RetireVcpu {
  */
 void retire_vcpu_replan(RetireVcpu *vcpu);
 
-/* The running block, if any, is being unwound to the instruction at @pc. */
-void retire_vcpu_unwind(RetireVcpu *vcpu, uint64_t pc);
+/*
+ * The running block, if any, is being unwound to the instruction at @pc.
+ * @word is the second of that instruction's unwind data, in which the target
+ * may use only the bits below RETIRE_UNWIND_SHIFT.
+ */
+void retire_vcpu_unwind(RetireVcpu *vcpu, uint64_t pc, uint64_t word);
+#define RETIRE_UNWIND_SHIFT 8
 
 /*
  * The running block, if any, was left for good, and the CPU's state is that

@@ -107,10 +107,10 @@ bool x86_pmu_rdpmc(CPUX86State *env, uintptr_t retaddr)
     return finish_read(env, value, faults, retaddr);
 }
 
-void x86_pmu_unwound(CPUX86State *env)
+void x86_pmu_unwound(CPUX86State *env, uint64_t word)
 {
     if (env->pmu) {
-        retire_vcpu_unwind(&env->pmu->vcpu, env->eip);
+        retire_vcpu_unwind(&env->pmu->vcpu, env->eip, word);
     }
 }
 

@@ -17,8 +17,8 @@ bool x86_pmu_rdmsr(CPUX86State *env, uintptr_t retaddr);
 bool x86_pmu_wrmsr(CPUX86State *env, uint64_t value, uintptr_t retaddr);
 bool x86_pmu_rdpmc(CPUX86State *env, uintptr_t retaddr);
 
-/* The running block has been unwound to env->eip. */
-void x86_pmu_unwound(CPUX86State *env);
+/* The running block has been unwound to env->eip, whose unwind word this is. */
+void x86_pmu_unwound(CPUX86State *env, uint64_t word);
 
 /* The CPU leaves its execution loop, as HLT and PAUSE make it do. */
 void x86_pmu_exec_exit(CPUX86State *env);

@@ -142,7 +142,7 @@ static void pmu_begin_block(DisasContext *s, CPUX86State *env)
         .level = CPL(s) ? LEVEL_USER : LEVEL_KERNEL,
         .first_pc = s->base.pc_first - s->cs_base,
         .pc = cpu_eip,
-        .vcpu_offset = offsetof(CPUX86State, pmu),
+        .vcpu_offset = offsetof(CPUX86State, pmu_space),
         .vcpu = (const RetireVcpu *)env->pmu,
     };
 

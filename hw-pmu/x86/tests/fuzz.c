@@ -8,6 +8,7 @@
 #include <glib.h>
 #include <string.h>
 
+#include "cpu-model/quick.h"
 #include "hw-pmu/x86/events.h"
 #include "hw-pmu/x86/lbr.h"
 #include "hw-pmu/x86/msr.h"
@@ -115,16 +116,16 @@ static const Block *make_block(void)
     size_t count = 1 + take(1) % MAX_INSNS;
     const Block *block;
 
-    retire.addresses[0] = take(2);
+    retire.pc = take(2);
     for (size_t i = 0; i < count; i++) {
         uint8_t bits = take(1);
 
         insns[i] = (BlockInsn){
             .length = 1 + bits % 15, .flags = bits >> 5, .stall = bits & 16};
     }
-    block = block_build(memory, retire.addresses[0], level,
+    block = block_build(memory, retire.pc, level,
                         retire.tiers[level] & TIER_MODEL, insns, count);
-    for (int i = 1; i < block->step_count; i++) {
+    for (int i = 0; i < block->access_count; i++) {
         retire.addresses[i] = take(1) << 10;
     }
     return block;
@@ -135,17 +136,16 @@ static void run_block(IcelakePmu *pmu)
     const Block *block = make_block();
     Signal kind = take(1) % BRANCH_KINDS;
     uint64_t next_pc = take(1);
-    int64_t slots = (int64_t)timing_worst_slots(
-        ICELAKE_WIDTH, block->insn_count, block->step_count, block->stall);
+    int64_t slots = (int64_t)block_worst_slots(block, ICELAKE_WIDTH);
 
-    retire.block = block;
     if (block->modelled && retire.fuel >= block->insn_count &&
         retire.timing.slots_left >= slots) {
         retire.fuel -= block->insn_count;
-        retire_block_fns[kind](&retire, next_pc);
+        quick_function(block, kind)(&retire, block, next_pc);
         check_no_overflow(pmu);
         return;
     }
+    retire.block = block;
     for (int i = 1; i <= block->insn_count; i++) {
         retire_insn(&retire, i == block->insn_count ? kind : SIGNAL_NOT_BRANCH,
                     next_pc);
