@@ -63,6 +63,9 @@ drive = declare_dependency(
   dependencies: gio,
 )
 
+# The folders add to this, by name: sources, depends, and any flags, args and env.
+fuzzers = {}
+
 subdir('cpu-model')
 subdir('hw-pmu')
 subdir('hw-coresight')
@@ -70,9 +73,36 @@ subdir('guest-tests')
 subdir('launcher')
 subdir('launcher/tests')
 
+# Meson has one compiler a build, and libFuzzer comes with Clang.
+foreach name, fuzzer : fuzzers
+  program = custom_target(
+    input: fuzzer['sources'],
+    output: 'fuzz-' + name,
+    depends: fuzzer['depends'],
+    command: [
+      'sh', '-c', 'clang "$@" $(pkg-config --cflags --libs glib-2.0)', 'clang',
+      '-O1', '-g', '-Wall', '-Wextra', '-Werror', '-I' + meson.project_source_root(),
+      '-fsanitize=fuzzer,address,undefined', '-fno-sanitize-recover=all',
+      '@INPUT@', '-o', '@OUTPUT@', fuzzer.get('flags', []),
+    ],
+    build_by_default: true,
+  )
+  foreach suite, limit : {'unit': '-runs=5000', 'slow': '-max_total_time=600'}
+    test(
+      f'fuzz-@name@-@suite@',
+      find_program('env'),
+      args: [program.full_path(), limit, '-seed=1', '-len_control=0', fuzzer.get('args', [])],
+      env: test_env + fuzzer.get('env', {}),
+      suite: suite,
+      timeout: 900,
+    )
+  endforeach
+endforeach
+
 perfboard = executable(
   'perfboard',
-  launcher_sources,
+  launcher_main,
+  link_with: launcher_library,
   c_args: '-DVERSION="@0@"'.format(meson.project_version()),
   dependencies: launcher_dependencies,
   kwargs: installed,

@@ -8,13 +8,4 @@ cpu_model = declare_dependency(
   dependencies: glib,
 )
 
-# The command that builds a fuzz target. Meson has one compiler a build, and
-# libFuzzer comes with Clang.
-libfuzzer = [
-  'sh', '-c', 'clang "$@" $(pkg-config --cflags --libs glib-2.0)', 'clang',
-  '-O1', '-g', '-Wall', '-Wextra', '-Werror', '-I' + meson.project_source_root(),
-  '-fsanitize=fuzzer,address,undefined', '-fno-sanitize-recover=all',
-  '@INPUT@', '-o', '@OUTPUT@',
-]
-
 subdir('tests')

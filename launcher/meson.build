@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
+launcher_main = files('main.c')
 launcher_sources = files(
   'arch.c',
   'board.c',
@@ -16,7 +17,6 @@ launcher_sources = files(
   'kernel.c',
   'key-file.c',
   'machine.c',
-  'main.c',
   'message.c',
   'modules.c',
   'options.c',
@@ -40,3 +40,8 @@ launcher_dependencies = [
   dependency('libarchive'),
   dependency('libelf'),
 ]
+launcher_library = static_library(
+  'launcher',
+  launcher_sources,
+  dependencies: launcher_dependencies,
+)

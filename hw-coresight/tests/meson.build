@@ -52,23 +52,16 @@ foreach name, others : {'oracle': [], 'qtest': ['qemu.c'], 'truth': []}
   )
 endforeach
 
-foreach name, sources : {
-  'models': ['rig.c', coresight_sources, opencsd_decoder_source],
-  'truth': files('../truth/image.c', '../truth/match.c', '../truth/step.c'),
+decoding = {
+  'depends': coresight_library,
+  'flags': ['-Wno-missing-field-initializers', '-lopencsd_c_api'],
 }
-  fuzzer = custom_target(
-    input: [f'fuzz-@name@.c', sources],
-    output: 'fuzz-' + name,
-    depends: coresight_library,
-    command: libfuzzer + ['-Wno-missing-field-initializers', '-lopencsd_c_api'],
-    build_by_default: true,
-  )
-  test(
-    'coresight-fuzz-' + name,
-    find_program('env'),
-    args: [fuzzer, '-seed=1', '-runs=5000', '-len_control=0']
-    + (name == 'truth' ? ['-dict=' + meson.current_source_dir() / 'fuzz-truth.dict'] : []),
-    suite: 'unit',
-    timeout: 300,
-  )
-endforeach
+fuzzers += {
+  'coresight': decoding + {
+    'sources': [files('fuzz-models.c', 'rig.c'), coresight_sources, opencsd_decoder_source],
+  },
+  'truth': decoding + {
+    'sources': files('fuzz-truth.c', '../truth/image.c', '../truth/match.c', '../truth/step.c'),
+    'args': '-dict=' + meson.current_source_dir() / 'fuzz-truth.dict',
+  },
+}

@@ -21,3 +21,33 @@ foreach name : ['debian-kernels', 'install', 'own-tree', 'packages']
     timeout: 7200,
   )
 endforeach
+
+module_seed = custom_target(
+  input: 'fuzz-module.c',
+  output: 'fuzz-module.ko',
+  command: ['cc', '-c', '@INPUT@', '-o', '@OUTPUT@'],
+)
+seeds = [module_seed.full_path()]
+foreach seed : ['boards/icelake.board', 'boards/coresight.board', 'guest-tests/x86/perf.tests']
+  seeds += meson.project_source_root() / seed
+endforeach
+
+# The launcher frees nothing that it needs until its exit. With exceptions, a
+# thread that ends early still frees the rest.
+fuzzers += {
+  'launcher': {
+    'sources': files(
+      'fuzz.c', '../arch.c', '../board.c', '../catalogue.c', '../home.c', '../kernel.c',
+      '../key-file.c', '../message.c', '../modules.c', '../outcome.c', '../port.c',
+      '../properties.c', '../unpack.c',
+    ),
+    'depends': [launcher_library, module_seed],
+    'flags': ['-D_GNU_SOURCE', '-Dexit=refuse', '-fexceptions', '-larchive', '-lelf'],
+    'args': [
+      '-detect_leaks=0', '-rss_limit_mb=4096', '-close_fd_mask=2',
+      '-seed_inputs=' + ','.join(seeds),
+      '-dict=' + meson.current_source_dir() / 'fuzz.dict',
+    ],
+    'env': {'ASAN_OPTIONS': 'detect_leaks=0'},
+  },
+}

@@ -8,17 +8,9 @@ test(
   suite: 'unit',
 )
 
-pmuv3_fuzzer = custom_target(
-  input: ['fuzz.c', arm_pmu_sources, cpu_model_sources],
-  output: 'fuzz-pmuv3',
-  depends: arm_pmu_library,
-  command: libfuzzer,
-  build_by_default: true,
-)
-test(
-  'pmuv3-fuzz',
-  find_program('env'),
-  args: [pmuv3_fuzzer, '-seed=1', '-runs=5000', '-len_control=0'],
-  suite: 'unit',
-  timeout: 300,
-)
+fuzzers += {
+  'pmuv3': {
+    'sources': [files('fuzz.c'), arm_pmu_sources, cpu_model_sources],
+    'depends': arm_pmu_library,
+  },
+}
