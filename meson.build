@@ -72,6 +72,7 @@ subdir('hw-coresight')
 subdir('guest-tests')
 subdir('launcher')
 subdir('launcher/tests')
+subdir('bench')
 
 # Meson has one compiler a build, and libFuzzer comes with Clang.
 foreach name, fuzzer : fuzzers

@@ -1,0 +1,37 @@
+/*
+ * What the benchmark runs, and the ways in which it runs it.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "bench/cases.h"
+
+#include <stddef.h>
+
+const Workload workloads[WORKLOADS] = {
+    [GZIP] = {"gzip", "head -c $((work * 5000)) /usr/bin/bash | gzip"},
+    [INTERPRETER] = {"perl", "PERL_HASH_SEED=1 perl -e "
+                             "'$h{$_ % 1000} += $_ for 1 .. $ARGV[0]' "
+                             "$((work * 1200))"},
+    [CHASE] = {"chase", "pointer-chase $((work * 5000))"},
+    [STARTS] = {"starts", "for i in $(seq $(((work + 4) / 5))); do "
+                          "/usr/bin/true; done"},
+};
+
+#define RECORD "perf record -o /dev/null --no-buildid --no-bpf-event "
+
+const Case cases[] = {
+    {"plain", .plain = true, .scales = true},
+    {"idle", .perf = NULL},
+    {"count", .perf = "perf stat -e instructions,branches", .scales = true},
+    {"pebs", "icelake", .perf = RECORD "-e instructions:pp -c 100003"},
+    {"model", "icelake",
+     .perf = "perf stat -e cycles,{slots,topdown-retiring,topdown-bad-spec,"
+             "topdown-fe-bound,topdown-be-bound}"},
+    {"model", "coresight", .perf = "perf stat -e cycles"},
+    {"trace", "coresight", .perf = RECORD "-e cs_etm//", .scales = true},
+    {"libinsn-inline", .plain = true, .plugin = "libinsn.so,inline=on"},
+    {"libinsn", .plain = true, .plugin = "libinsn.so"},
+    {"libcache", .plain = true, .plugin = "libcache.so"},
+    {"icount", .plain = true, .set = "icount=shift=0", .scales = true},
+    {.name = NULL},
+};

@@ -1,0 +1,17 @@
+/*
+ * The benchmark's results: named series of samples, in the order of their
+ * first sample, shown by their median and quartiles.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef BENCH_FIGURES_H
+#define BENCH_FIGURES_H
+
+/* The strings must last. In text, a @row is a line and a @table a heading. */
+void figures_add(const char *board, const char *table, const char *row,
+                 const char *column, double sample);
+
+void figures_print_text(void);
+void figures_print_json(void);
+
+#endif

@@ -1,0 +1,34 @@
+/*
+ * A guest that stays up and runs shell commands, so that many can take turns.
+ * Any failure ends the benchmark.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef BENCH_GUEST_H
+#define BENCH_GUEST_H
+
+#include <gio/gio.h>
+
+#include "bench/cases.h"
+
+#define GUEST_CPUS 2
+
+typedef struct Guest Guest;
+
+/* @work becomes the shell's $work. */
+Guest *guest_start(const char *board, const Case *how, int work);
+void guest_finish(Guest *guest);
+
+/* The one line that @command prints. */
+char *guest_ask(Guest *guest, const char *command);
+
+/* The seconds that @command takes: by the host's clock, or of QEMU's CPU. */
+double guest_time(Guest *guest, const char *command, bool cpu_time);
+
+/* The bytes that QEMU has written to, guest RAM and translated code aside. */
+double guest_host_memory(const Guest *guest);
+
+/* The seconds of `perfboard run -- true`, or the same with QEMU's defaults. */
+double guest_time_boot(const char *board, bool plain);
+
+#endif

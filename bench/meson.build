@@ -1,0 +1,21 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+json = dependency('json-glib-1.0')
+fs = import('fs')
+fs.copyfile('as-plain')
+
+executable(
+  'bench',
+  files('cases.c', 'figures.c', 'guest.c', 'main.c'),
+  include_directories: top,
+  dependencies: [gio, json, meson.get_compiler('c').find_library('m')],
+)
+
+test(
+  'bench',
+  executable('bench-test', 'tests/bench-test.c', dependencies: [drive, json]),
+  protocol: 'tap',
+  suite: 'guest',
+  env: test_env,
+  timeout: 3600,
+)

@@ -1,0 +1,69 @@
+/*
+ * The benchmark runs and gives every figure. Their values are not tested.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include <json-glib/json-glib.h>
+#include <math.h>
+
+#include "launcher/tests/drive.h"
+
+#define BENCH(...) DRIVE(bench, __VA_ARGS__)
+
+static char *bench;
+
+static void assert_medians(JsonNode *figures, const char *path, guint count)
+{
+    g_autofree char *query = g_strconcat(path, ".median", NULL);
+    g_autoptr(JsonNode) found = json_path_query(query, figures, NULL);
+    JsonArray *medians = json_node_get_array(found);
+
+    g_assert_cmpuint(json_array_get_length(medians), ==, count);
+    for (guint i = 0; i < count; i++) {
+        double median = json_array_get_double_element(medians, i);
+
+        g_assert_true(isfinite(median) && median > 0);
+    }
+}
+
+static void test_json(void)
+{
+    g_autoptr(Ran) ran = BENCH("--json", "--rounds", "1", "--work", "1");
+    g_autoptr(JsonNode) figures = NULL;
+
+    ASSERT_STATUS(ran, 0);
+    figures = json_from_string(ran->out, NULL);
+    g_assert_nonnull(figures);
+    /* Each board has four cases of ours, three plugins and -icount. */
+    assert_medians(figures, "$..mean", 2 * 8);
+    assert_medians(figures, "$..ratio", 2);
+    assert_medians(figures, "$.coresight['trace size'].gzip.*", 1);
+}
+
+static void test_text(void)
+{
+    g_autoptr(Ran) ran = BENCH("--board", "coresight", "--only", "idle",
+                               "--rounds", "2", "--work", "1");
+
+    ASSERT_STATUS(ran, 0);
+    ASSERT_MATCH(ran->out, "gzip +perl +chase +starts +mean\n"
+                           "idle( +[0-9.]+ \\([0-9.]+-[0-9.]+\\)){5}\n");
+}
+
+static void test_usage(void)
+{
+    g_autoptr(Ran) ran = BENCH("--only", "idle,nonesuch");
+
+    ASSERT_STATUS(ran, 2);
+    ASSERT_MATCH(ran->err, "no case is called 'nonesuch'");
+}
+
+int main(int argc, char **argv)
+{
+    drive_init(&argc, &argv);
+    bench = built("bench/bench");
+    g_test_add_func("/bench/json", test_json);
+    g_test_add_func("/bench/text", test_text);
+    g_test_add_func("/bench/usage", test_usage);
+    return g_test_run();
+}
