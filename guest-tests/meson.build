@@ -7,6 +7,7 @@ guest_files = []
 subdir('x86')
 subdir('arm')
 subdir('changes')
+subdir('soak')
 subdir('system')
 
 init_sources = files(

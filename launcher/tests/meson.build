@@ -11,7 +11,7 @@ foreach name : ['usage', 'status', 'run', 'interactive', 'catalogue']
   )
 endforeach
 
-foreach name : ['debian-kernels', 'install', 'own-tree', 'packages']
+foreach name : ['debian-kernels', 'install', 'own-tree', 'packages', 'sanitizers', 'soak']
   test(
     'launcher-' + name,
     files('slow' / name),
