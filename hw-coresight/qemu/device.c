@@ -15,16 +15,8 @@
 
 #include "hw-coresight/atb.h"
 #include "hw-coresight/qemu/device.h"
+#include "qemu-hooks/common/guest-error.h"
 
-static bool is_power_of_ten(size_t n)
-{
-    while (n % 10 == 0) {
-        n /= 10;
-    }
-    return n == 1;
-}
-
-/* Log the first breach of each rule, then the 10th, the 100th and so on. */
 static void report(void *opaque, const char *rule, const char *message)
 {
     CoreSightDevice *dev = opaque;
@@ -36,7 +28,7 @@ static void report(void *opaque, const char *rule, const char *message)
     if (count == 1) {
         qemu_log_mask(LOG_GUEST_ERROR, "coresight: %s: %s\n", dev->name,
                       message);
-    } else if (is_power_of_ten(count)) {
+    } else if (guest_error_is_due(count)) {
         qemu_log_mask(LOG_GUEST_ERROR, "coresight: %s: %s (%zu times so far)\n",
                       dev->name, message, count);
     }

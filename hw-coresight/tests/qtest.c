@@ -203,14 +203,14 @@ static void test_errors_are_rate_limited(void)
     g_autoptr(Qemu) qemu = qemu_start(WITHOUT_CODE);
 
     start_trace(qemu, BUFFER, 0);
-    for (int i = 0; i < 99; i++) {
+    for (int i = 0; i < 1000; i++) {
         writel(qemu, ETM + 0x040, 1);
     }
     g_assert_cmphex(readl(qemu, FUNNEL + 0x008), ==, 0);
     expect_log("coresight: etm0: TRCTRACEIDR: written while the ETM is not "
                "idle; ignored\n"
                "coresight: etm0: TRCTRACEIDR: written while the ETM is not "
-               "idle; ignored (10 times so far)\n"
+               "idle; ignored (256 times so far)\n"
                "coresight: funnel0: no readable register at 0x008\n");
 }
 

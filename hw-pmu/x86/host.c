@@ -15,6 +15,7 @@
 
 #include "hw-pmu/x86/device.h"
 #include "hw-pmu/x86/msr.h"
+#include "qemu-hooks/common/guest-error.h"
 
 static X86Pmu *outer(IcelakePmu *core)
 {
@@ -82,7 +83,6 @@ static bool interrupt(IcelakePmu *core)
     return delivered;
 }
 
-/* Each rule is logged when it is broken for the 1st, 256th, 65536th... time. */
 static void misuse(IcelakePmu *core, IcelakeMisuse rule, uint32_t msr,
                    uint64_t value)
 {
@@ -100,7 +100,7 @@ static void misuse(IcelakePmu *core, IcelakeMisuse rule, uint32_t msr,
     X86Pmu *pmu = outer(core);
     unsigned times = qatomic_inc_fetch(&pmu->device->misuses[rule]);
 
-    if (is_power_of_2(times) && ctz32(times) % 8 == 0) {
+    if (guest_error_is_due(times)) {
         qemu_log_mask(LOG_GUEST_ERROR,
                       TYPE_ICELAKE_PMU ": CPU %d: MSR 0x%x (%s) %s 0x%" PRIx64
                                        " (occurrence %u)\n",
