@@ -6,6 +6,7 @@
 #include "launcher/guest.h"
 
 #include "launcher/message.h"
+#include "launcher/tail.h"
 
 #define BOOT_SECONDS 300
 #define CENSUS_SECONDS 2
@@ -127,14 +128,6 @@ static void begin(Run *run)
     }
 }
 
-static void keep_output(GString *output, const char *body, size_t size)
-{
-    if (output->len > MAX_OUTPUT) {
-        g_string_erase(output, 0, MAX_OUTPUT / 2);
-    }
-    g_string_append_len(output, body, (gssize)size);
-}
-
 /* Returns false for a frame that is the relay's to take. */
 static bool take_frame(Run *run, const FrameHeader *header, const char *body)
 {
@@ -150,7 +143,7 @@ static bool take_frame(Run *run, const FrameHeader *header, const char *body)
         if (relay) {
             return false;
         }
-        keep_output(run->outcome->output, body, header->size);
+        tail_append(run->outcome->output, body, header->size, MAX_OUTPUT);
         break;
     case FRAME_STDIN_TAKEN:
         if (relay) {

@@ -239,7 +239,10 @@ Machine *machine_new(const Options *options, const Board *board,
         machine->own_root = real_folder("a root tree", options->root);
     }
     if (options->modules) {
-        machine->modules = modules_load(options->modules);
+        static const Modules *modules; /* one load serves every machine */
+
+        modules = modules ? modules : modules_load(options->modules);
+        machine->modules = modules;
     }
     find_shares(machine, share_current_folder);
     if (options->perf) {

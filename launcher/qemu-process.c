@@ -17,6 +17,7 @@
 #include "launcher/initramfs.h"
 #include "launcher/message.h"
 #include "launcher/qemu-command.h"
+#include "launcher/tail.h"
 
 #define MAX_KEPT ((size_t)16 * 1024 * 1024)
 #define STOP_SECONDS 30
@@ -99,10 +100,7 @@ static void output_read(Output *output, int file)
         if (file >= 0 && write(file, chunk, kept) < 0) {
             fatal("cannot write the --console file: %s", g_strerror(errno));
         }
-        if (output->text->len > MAX_KEPT) {
-            g_string_erase(output->text, 0, MAX_KEPT / 2);
-        }
-        g_string_append_len(output->text, chunk, (gssize)kept);
+        tail_append(output->text, chunk, kept, MAX_KEPT);
     }
 }
 

@@ -67,6 +67,8 @@ static const Refusal refusals[] = {
     {"no-tree", "perf", "--tree DIR"},
     {"truth", "run --trace-truth out -- true", "try --board coresight"},
     {"dot", "boards icelake --dot", "no trace topology"},
+    {"own-qemu", "run --qemu folder -- true",
+     "cannot run 'folder/qemu-system-x86_64'"},
     {"qemu", "run --qemu-arg -nonesuch -- true", "QEMU refused: -nonesuch"},
     {"pattern", "test system nonesuch", "no test matches 'nonesuch'"},
     {"shard", "test --shard 3/2", "from 1 to 2"},
