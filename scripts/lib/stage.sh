@@ -40,11 +40,12 @@ key() {
     sha256sum | cut -c1-12
 }
 
-# lock NAME: hold the lock until this shell exits.
+# lock NAME: hold the lock until this shell exits. The last stage's ticker may
+# hold it for a second more.
 lock() {
     local fd
     exec {fd}>"$cache/locks/$1"
-    flock -n "$fd" || { say "$1: waiting for another build" && flock "$fd"; }
+    flock -w 2 "$fd" || { say "$1: waiting for another build" && flock "$fd"; }
 }
 
 # stage NAME COMMAND...: run a long command into a log. Show a line of
