@@ -9,6 +9,7 @@ retire_sources = files(
   '../../cpu-model/retire.c',
   '../../cpu-model/timing.c',
   'arena.c',
+  'soft-tlb.c',
   'timing-properties.c',
   'translate.c',
   'vcpu.c',
