@@ -79,7 +79,7 @@ static void print_table(const GNode *table)
     printf("\n%s: %s\n%-15s", named(table->parent)->name, named(table)->name,
            "");
     for (GNode *cell = table->children->children; cell; cell = cell->next) {
-        printf(" %18s", named(cell)->name);
+        printf(" %19s", named(cell)->name);
     }
     for (GNode *row = table->children; row; row = row->next) {
         printf("\n%-15s", named(row)->name);
@@ -88,7 +88,7 @@ static void print_table(const GNode *table)
                 g_strdup_printf("%.2f (%.2f-%.2f)", quantile(cell, 0.5),
                                 quantile(cell, 0.25), quantile(cell, 0.75));
 
-            printf(" %18s", text);
+            printf(" %19s", text);
         }
     }
     printf("\n");

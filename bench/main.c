@@ -82,9 +82,9 @@ static void time_two_cpus(const Lineup *lineup)
 {
     g_autofree char *quoted = g_shell_quote(workloads[GZIP].command);
     g_autofree char *one =
-        g_strdup_printf("work=$work taskset 1 sh -c %s", quoted);
+        g_strdup_printf("work=$((2 * work)) taskset 1 sh -c %s", quoted);
     g_autofree char *two = g_strdup_printf(
-        "work=$work taskset 2 sh -c %s & %s && wait $!", quoted, one);
+        "work=$((2 * work)) taskset 2 sh -c %s & %s && wait $!", quoted, one);
 
     for (int i = 0; i < lineup->count; i++) {
         if (lineup->cases[i]->scales) {
