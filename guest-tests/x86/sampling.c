@@ -203,6 +203,8 @@ TEST(load_latency_and_stores, "")
     long found = 0;
 
     memset(scratch, 0, 256 * (passes + 1));
+    /* Linux lengthens a period that it resumes one event from its end. */
+    run_realtime();
     attr.config1 = 100;
     loads = start(attr);
     measure(loads.fd, strides_64, passes, false);
