@@ -52,11 +52,26 @@ static void registers_write(void *opaque, hwaddr offset, uint64_t value,
     cs_write(dev->component, offset, value);
 }
 
+/* What this refuses is a bus error. */
+static bool registers_accept(void *opaque, hwaddr offset, unsigned size,
+                             bool is_write, MemTxAttrs attrs)
+{
+    CoreSightDevice *dev = opaque;
+
+    if (size < 4) {
+        cs_guest_error(dev->component,
+                       "the register at 0x%03" HWADDR_PRIx
+                       " takes no %u-bit access; aborted",
+                       offset, 8 * size);
+    }
+    return size >= 4;
+}
+
 static const MemoryRegionOps registers_ops = {
     .read = registers_read,
     .write = registers_write,
     .endianness = DEVICE_LITTLE_ENDIAN,
-    .valid = {.min_access_size = 4, .max_access_size = 8},
+    .valid = {.max_access_size = 8, .accepts = registers_accept},
     .impl = {.min_access_size = 4, .max_access_size = 4},
 };
 

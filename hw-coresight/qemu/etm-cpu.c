@@ -8,6 +8,7 @@
 #include "cpu.h"
 #include "internals.h"
 #include "cpregs.h"
+#include "trace/trace-hw_coresight.h"
 
 #include "hw-coresight/qemu/etm-device.h"
 #include "qemu-hooks/arm/probe.h"
@@ -145,7 +146,10 @@ static uint64_t *trfcr_named(CPUARMState *env, const ARMCPRegInfo *ri)
 
 static uint64_t trfcr_read(CPUARMState *env, const ARMCPRegInfo *ri)
 {
-    return *trfcr_named(env, ri);
+    uint64_t value = *trfcr_named(env, ri);
+
+    trace_coresight_trfcr_read(env_cpu(env)->cpu_index, ri->name, value);
+    return value;
 }
 
 /* The access check has brought the PC up to date. */
@@ -154,6 +158,7 @@ static void trfcr_write(CPUARMState *env, const ARMCPRegInfo *ri,
 {
     EtmDevice *s = device_of(env);
 
+    trace_coresight_trfcr_write(env_cpu(env)->cpu_index, ri->name, value);
     *trfcr_named(env, ri) = value & TRFCR_EL2_MASK;
     s->trfcr_el1 &= TRFCR_EL1_MASK;
     update(env, env->pc + 4);

@@ -163,6 +163,7 @@ static void register_write(CPUARMState *env, const ARMCPRegInfo *ri,
 static void mdcr_el2_write(CPUARMState *env, const ARMCPRegInfo *ri,
                            uint64_t value)
 {
+    trace_pmuv3_write(env_cpu(env)->cpu_index, ri->name, value);
     raw_write(env, ri, value);
     write_target(env, (Target){PMUV3_MDCR_EL2}, value);
 }

@@ -8,6 +8,7 @@
 #include "cpu.h"
 #include "exec/exec-all.h"
 #include "hw/i386/apic.h"
+#include "hw/i386/apic_internal.h"
 #include "qemu/log.h"
 #include "qemu/main-loop.h"
 #include "tcg/seg_helper.h"
@@ -71,13 +72,23 @@ static unsigned level(IcelakePmu *core)
     return env_of(core)->hflags & HF_CPL_MASK ? LEVEL_USER : LEVEL_KERNEL;
 }
 
+/* Delivery masks the entry. Returns false if it was masked already. */
+static bool deliver(APICCommonState *apic)
+{
+    bool masked = apic->lvt[APIC_LVT_PERFORM] & APIC_LVT_MASKED;
+
+    apic_deliver_pmi(DEVICE(apic));
+    apic->lvt[APIC_LVT_PERFORM] |= APIC_LVT_MASKED;
+    return !masked;
+}
+
 static bool interrupt(IcelakePmu *core)
 {
     X86CPU *cpu = env_archcpu(env_of(core));
     bool delivered;
 
     BQL_LOCK_GUARD();
-    delivered = cpu->apic_state && apic_deliver_pmi(cpu->apic_state);
+    delivered = cpu->apic_state && deliver(APIC_COMMON(cpu->apic_state));
     trace_icelake_pmu_interrupt(CPU(cpu)->cpu_index, core->regs.global_status,
                                 delivered);
     return delivered;
@@ -94,6 +105,8 @@ static void misuse(IcelakePmu *core, IcelakeMisuse rule, uint32_t msr,
             "must point to writable RAM; PEBS record dropped for",
         [MISUSE_PEBS_INDEX] =
             "must keep its PEBS index inside the buffer; record dropped for",
+        [MISUSE_PEBS_TOO_SMALL] =
+            "must have room for a PEBS record; dropped for a buffer size of",
         [MISUSE_PEBS_UNMAPPED] =
             "must have its PEBS buffer in writable RAM; record dropped for",
     };
@@ -101,11 +114,13 @@ static void misuse(IcelakePmu *core, IcelakeMisuse rule, uint32_t msr,
     unsigned times = qatomic_inc_fetch(&pmu->device->misuses[rule]);
 
     if (guest_error_is_due(times)) {
+        g_autofree char *name = icelake_msr_name(msr);
+
         qemu_log_mask(LOG_GUEST_ERROR,
                       TYPE_ICELAKE_PMU ": CPU %d: MSR 0x%x (%s) %s 0x%" PRIx64
                                        " (occurrence %u)\n",
-                      pmu->vcpu.cpu->cpu_index, msr, icelake_msr_name(msr),
-                      rules[rule], value, times);
+                      pmu->vcpu.cpu->cpu_index, msr, name, rules[rule], value,
+                      times);
     }
 }
 

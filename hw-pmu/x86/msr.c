@@ -110,9 +110,15 @@ static uint64_t *storage(IcelakePmu *pmu, const MsrBlock *block, uint32_t msr)
            (msr - block->first);
 }
 
-const char *icelake_msr_name(uint32_t msr)
+/* The name of a block with several registers has one 0, for their number. */
+char *icelake_msr_name(uint32_t msr)
 {
-    return find_block(msr)->name;
+    const MsrBlock *block = find_block(msr);
+    g_autofree char *number = g_strdup_printf("%u", msr - block->first);
+    GString *name = g_string_new(block->name);
+
+    g_string_replace(name, "0", number, 1);
+    return g_string_free(name, false);
 }
 
 bool icelake_is_consistent(IcelakePmu *pmu)

@@ -29,7 +29,7 @@ bool icelake_rdpmc(IcelakePmu *pmu, uint32_t selector, uint64_t *value);
 /* Whether registers that came from outside hold what the guest could set. */
 bool icelake_is_consistent(IcelakePmu *pmu);
 
-/* The manual's name for the block of registers that holds @msr. */
-const char *icelake_msr_name(uint32_t msr);
+/* The manual's name for one of the PMU's registers. The caller frees it. */
+char *icelake_msr_name(uint32_t msr);
 
 #endif

@@ -178,6 +178,9 @@ static bool append(IcelakePmu *pmu, uint64_t *ds, Record *record)
     size_t size = record->count * sizeof(uint64_t);
     uint64_t index = GUINT64_TO_LE(ds[DS_INDEX] + size);
 
+    if (size > ds[DS_MAXIMUM] - ds[DS_BASE]) {
+        return refuse(pmu, MISUSE_PEBS_TOO_SMALL, ds[DS_MAXIMUM] - ds[DS_BASE]);
+    }
     if (size > ds[DS_MAXIMUM] - ds[DS_INDEX]) {
         return false;
     }

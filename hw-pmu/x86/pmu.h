@@ -43,6 +43,7 @@ typedef enum IcelakeMisuse {
     MISUSE_DS_NOT_CANONICAL,
     MISUSE_DS_UNMAPPED,
     MISUSE_PEBS_INDEX,
+    MISUSE_PEBS_TOO_SMALL,
     MISUSE_PEBS_UNMAPPED,
     MISUSES
 } IcelakeMisuse;

@@ -5,6 +5,7 @@
  */
 #include "qemu/osdep.h"
 #include "cpu.h"
+#include "hw/i386/apic_internal.h"
 #include "tcg/helper-tcg.h"
 #include "trace/trace-hw_pmu.h"
 
@@ -146,9 +147,9 @@ void x86_pmu_after_interrupt(CPUX86State *env, bool is_int, uint64_t from)
     }
 }
 
-void x86_pmu_unmasked(CPUX86State *env)
+void x86_pmu_lvt_written(CPUX86State *env, uint32_t entry)
 {
-    if (env->pmu) {
+    if (env->pmu && !(entry & APIC_LVT_MASKED)) {
         icelake_unmasked(&env->pmu->core);
     }
 }

@@ -27,7 +27,7 @@ void x86_pmu_exec_exit(CPUX86State *env);
 void x86_pmu_before_interrupt(CPUX86State *env, bool is_int);
 void x86_pmu_after_interrupt(CPUX86State *env, bool is_int, uint64_t from);
 
-/* The local APIC's performance counter entry was written, and is unmasked. */
-void x86_pmu_unmasked(CPUX86State *env);
+/* The local APIC's performance counter entry was written. */
+void x86_pmu_lvt_written(CPUX86State *env, uint32_t entry);
 
 #endif

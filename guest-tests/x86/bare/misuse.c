@@ -39,12 +39,15 @@ TEST(bad_debug_stores, "")
     buffer_start(0, BUFFER_SIZE, BUFFER_SIZE);
     wrmsr(MSR_DS_AREA, UNMAPPED);
     check_dropped();
+
+    buffer_start(0, BASIC_SIZE - 1, BUFFER_SIZE);
+    check_dropped();
 }
 
 TEST(bad_writes, "")
 {
     wrmsr(MSR_STATUS, 0);
-    wrmsr(MSR_GLOBAL_CTRL, BIT(9));
+    wrmsr(MSR_EVTSEL0 + 3, BIT(40));
     wrmsr(MSR_DS_AREA, BIT(60));
     program(0, 0x0203 | USR, 0);
     program(1, 0x0203 | USR, 0);

@@ -4,8 +4,8 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#ifndef QEMU_HOOKS_SHARE_OWNER_H
-#define QEMU_HOOKS_SHARE_OWNER_H
+#ifndef QEMU_HOOKS_VIRTIO_SHARE_OWNER_H
+#define QEMU_HOOKS_VIRTIO_SHARE_OWNER_H
 
 #include "hw/9pfs/9p.h"
 
