@@ -180,10 +180,11 @@ static void judge_stop(Outcome *outcome, const Machine *machine,
               : tail(console);
 }
 
+/* A trace event's name may start with the driver's too, but has no colon. */
 static bool is_from_device(const char *line, const Board *board)
 {
     for (char **driver = board->drivers; *driver; driver++) {
-        if (g_str_has_prefix(line, *driver)) {
+        if (g_str_has_prefix(line, *driver) && line[strlen(*driver)] == ':') {
             return true;
         }
     }
