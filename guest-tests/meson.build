@@ -11,13 +11,14 @@ subdir('soak')
 subdir('system')
 
 init_sources = files(
+  'init/buffer.c',
   'init/command.c',
   'init/health.c',
   'init/main.c',
   'init/support.c',
   'init/system.c',
 )
-harness_sources = files('lib/event.c', 'lib/harness.c')
+harness_sources = files('lib/event.c', 'lib/harness.c', 'lib/system.c')
 
 guest_flags = [
   '-O2', '-g', '-pthread', '-std=gnu11', '-D_GNU_SOURCE',

@@ -1,26 +1,17 @@
 /*
- * Finding, building and recognising kernels.
+ * From what --kernel names to an image, which is built if need be.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "launcher/kernel.h"
 
-#include <elf.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "launcher/home.h"
+#include "launcher/kernel-image.h"
 #include "launcher/key-file.h"
 #include "launcher/message.h"
-#include "launcher/unpack.h"
-
-/* Offsets in the boot headers, from Linux's Documentation/arch. */
-enum {
-    BZIMAGE_MAGIC = 0x202,
-    ARM64_MAGIC = 0x38,
-    ZBOOT_MAGIC = 4,
-    ZBOOT_PAYLOAD = 8,
-};
 
 static GKeyFile *our_kernels(void)
 {
@@ -142,70 +133,15 @@ static void find_in_folder(Kernel *kernel, const char *given, const Arch *arch,
     kernel->vmlinux = in_folder(folder, "vmlinux");
 }
 
-static bool has_magic(GBytes *bytes, size_t offset, const char *magic)
-{
-    const char *found = g_bytes_get_region(bytes, 1, offset, strlen(magic));
-
-    return found && memcmp(found, magic, strlen(magic)) == 0;
-}
-
-/* An EFI zboot image wraps a compressed Image in a loader that needs EFI. */
-static GBytes *zboot_payload(GBytes *file)
-{
-    const uint32_t *span =
-        g_bytes_get_region(file, sizeof(*span), ZBOOT_PAYLOAD, 2);
-
-    if (has_magic(file, ZBOOT_MAGIC, "zimg") && span &&
-        g_bytes_get_region(file, 1, span[0], span[1])) {
-        return g_bytes_new_from_bytes(file, span[0], span[1]);
-    }
-    return g_bytes_ref(file);
-}
-
-static const Arch *arch_of(GBytes *image)
-{
-    const Elf64_Ehdr *elf = g_bytes_get_region(image, sizeof(*elf), 0, 1);
-
-    if (has_magic(image, BZIMAGE_MAGIC, "HdrS") ||
-        (elf && has_magic(image, 0, ELFMAG) && elf->e_machine == EM_X86_64 &&
-         elf->e_type == ET_EXEC)) {
-        return &arch_x86_64;
-    }
-    return has_magic(image, ARM64_MAGIC, "ARM\x64") ? &arch_aarch64 : NULL;
-}
-
-/* Returns the image's architecture, and unpacks it if need be. */
-static const Arch *open_image(Kernel *kernel)
-{
-    g_autoptr(GBytes) file = file_map("kernel", kernel->image);
-    g_autoptr(GBytes) payload = zboot_payload(file);
-    g_autoptr(GBytes) image = unpack(payload, kernel->image);
-    const Arch *found = arch_of(image);
-
-    if (!found) {
-        fatal("%s is not a kernel: give a bzImage, Image, Image.gz or build "
-              "folder",
-              kernel->image);
-    }
-    if (image != file) {
-        kernel->unpacked = file_in_memory(image);
-    }
-    return found;
-}
-
 const Arch *kernel_arch(const char *name_or_path)
 {
-    Kernel kernel = {.image = (char *)name_or_path, .unpacked = -1};
     g_autofree char *x86 = NULL, *arm = NULL;
-    const Arch *arch;
 
     if (!name_or_path || g_key_file_has_group(our_kernels(), name_or_path)) {
         return NULL;
     }
     if (g_file_test(name_or_path, G_FILE_TEST_IS_REGULAR)) {
-        arch = open_image(&kernel);
-        close(kernel.unpacked);
-        return arch;
+        return kernel_image_open(name_or_path, NULL);
     }
     x86 = in_folder(name_or_path, arch_x86_64.kernel_image);
     arm = in_folder(name_or_path, arch_aarch64.kernel_image);
@@ -229,7 +165,7 @@ Kernel *kernel_find(const char *name_or_path, const Arch *arch, bool bisect)
     } else {
         fatal_unknown("kernel", name_or_path, (const char **)kernel_names());
     }
-    found = open_image(kernel);
+    found = kernel_image_open(kernel->image, &kernel->unpacked);
     if (found != arch) {
         fatal("%s is a kernel for %s, but the board is %s: try --board %s",
               kernel->image, found->name, arch->name, found->default_board);

@@ -14,6 +14,7 @@ launcher_sources = files(
   'home.c',
   'host-clock.c',
   'initramfs.c',
+  'kernel-image.c',
   'kernel.c',
   'key-file.c',
   'machine.c',

@@ -77,8 +77,7 @@ static void retire_singly(Retire *r, const Run *run)
     }
 }
 
-/* A @calm run is short, and stays close enough to others that most of it hits.
- */
+/* A @calm run is short, and so close to others that most of it hits. */
 static void make_run(Run *run, GRand *random, bool calm, uint64_t *expected)
 {
     run->pc = run->next_pc;

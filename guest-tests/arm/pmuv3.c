@@ -203,8 +203,7 @@ TEST(user_read, BOARD)
     write_text("/proc/sys/kernel/perf_user_access", "0");
 }
 
-/* A round takes 3 slots and 2 for its branch, of 4 a cycle, and stalls for 20.
- */
+/* A round takes 3 + 2 slots, of 4 a cycle, and stalls for 20 cycles. */
 TEST(cycles, BOARD)
 {
     const uint64_t n = 100000, expected = n * 85 / 4;

@@ -7,7 +7,6 @@
 
 #include <elf.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -24,15 +23,6 @@ void *fresh_pages(size_t count)
 
     CHECK(pages != MAP_FAILED, "mmap: %s", strerror(errno));
     return pages;
-}
-
-void replug_cpu(int cpu)
-{
-    char path[64];
-
-    snprintf(path, sizeof(path), "/sys/devices/system/cpu/cpu%d/online", cpu);
-    write_text(path, "0");
-    write_text(path, "1");
 }
 
 /* There is no 32-bit toolchain to build it with. */

@@ -11,9 +11,6 @@
 /* Pages that have never been touched, so that each will fault once. */
 void *fresh_pages(size_t count);
 
-/* Take a CPU offline and bring it back, which resets it. */
-void replug_cpu(int cpu);
-
 /* Run a 32-bit program whose code is at this address, and wait for it. */
 #define COMPAT_ADDRESS 0x10000
 void run_compat_program(void);

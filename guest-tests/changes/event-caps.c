@@ -328,7 +328,7 @@ TEST(other_pmu_is_not_slots, NEEDS_CONSUMER("accepted without a counting"))
     struct perf_event_attr fake = watchpoint_attr(&watched);
     int leader = event_open(&cycles, -1);
 
-    fake.config = SLOTS_CONFIG;
+    fake.config = SLOTS;
     event_open(&fake, leader);
     check_metric_refused(leader);
     check_metric_refused(event_open(&fake, -1));

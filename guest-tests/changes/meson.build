@@ -7,7 +7,7 @@ changes_x86 = {
   'metric-rollback-fix': ['topdown.c'],
   'pin-ctx': [],
   'sample-read-fix': ['topdown.c'],
-  'stress': ['stress-x86.c', 'topdown.c'],
+  'stress': ['stress-steps.c', 'stress-x86.c', 'topdown.c'],
   'txn-remove': ['topdown.c'],
   'upstream-bug': ['preempt.c', 'topdown.c'],
 }
@@ -15,7 +15,7 @@ changes_arm = {
   'etr-race-fix': ['preempt.c', 'tracer.c'],
   'pin-ctx': [],
   'sink-session': ['tracer.c'],
-  'stress': ['stress-arm.c', 'tracer.c'],
+  'stress': ['stress-steps.c', 'stress-arm.c', 'tracer.c'],
 }
 
 foreach guest_arch, changes : {'x86_64': changes_x86, 'aarch64': changes_arm}

@@ -1,5 +1,5 @@
 /*
- * What the stress test needs to know about a board's PMUs.
+ * Between the parts of the stress test: the run, its steps, and a board's PMUs.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -21,6 +21,20 @@ extern const Kind board_kinds[];
 
 /* Fail unless the calling thread's CPU can still run the board's events. */
 void check_board_recovered(void);
+
+void steps_prepare(void);
+
+/* For a worker: take a random step, and in the end drop its mappings. */
+void steps_take(void);
+void steps_leave(void);
+
+/* Close every event, and fail unless each step and kind has succeeded. */
+void steps_finish(void);
+
+#define MAX_WORKERS 32
+
+extern _Atomic pid_t worker_ids[MAX_WORKERS];
+extern int workers, cpus;
 
 /* The calling worker's next random number below @limit. */
 unsigned pick(unsigned limit);

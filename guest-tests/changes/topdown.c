@@ -9,7 +9,7 @@
 
 struct perf_event_attr slots_attr(void)
 {
-    return event_attr(PERF_TYPE_RAW, SLOTS_CONFIG);
+    return event_attr(PERF_TYPE_RAW, SLOTS);
 }
 
 struct perf_event_attr cycles_attr(void)

@@ -8,13 +8,13 @@
 
 #include "guest-tests/lib/event.h"
 #include "guest-tests/lib/harness.h"
+#include "guest-tests/x86/codes.h"
 
 enum {
     METRICS = 4
 };
 
-#define SLOTS_CONFIG 0x0400
-#define METRIC_CONFIG(metric) (0x8000 + 0x100 * (metric))
+#define METRIC_CONFIG(metric) (FIRST_METRIC + 0x100 * (metric))
 
 typedef struct Topdown {
     int leader; /* may be slots */

@@ -15,6 +15,8 @@
 #include <termios.h>
 #include <unistd.h>
 
+#include "guest-tests/init/support.h"
+
 /* The console may lag behind, or be quiet; /dev/kmsg has every line at once. */
 void health_kernel_log(Buffer *lines)
 {

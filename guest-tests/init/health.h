@@ -8,7 +8,7 @@
 
 #include <stdint.h>
 
-#include "guest-tests/init/support.h"
+#include "guest-tests/init/buffer.h"
 
 /* Append the lines that the kernel has logged since the last call. */
 void health_kernel_log(Buffer *lines);

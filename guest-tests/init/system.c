@@ -24,6 +24,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "guest-tests/init/buffer.h"
 #include "guest-tests/init/protocol.h"
 #include "guest-tests/init/support.h"
 
@@ -239,8 +240,7 @@ static void mount_usual_trees(void)
     mount_memory("/run", "mode=755");
 }
 
-/* Without a cache, 9p refuses shared mappings; with a loose one, it is stale.
- */
+/* With no cache, 9p refuses shared mappings; with a loose one, it is stale. */
 static void mount_shares(void)
 {
     unsigned count = 0;

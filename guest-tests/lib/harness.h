@@ -13,6 +13,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "guest-tests/lib/system.h"
+
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 
 typedef struct Test {
@@ -76,17 +78,5 @@ long check_call(const char *file, int line, const char *what, long result);
 
 /* The result of a system call; fails with errno's text if it is negative. */
 #define MUST(call) check_call(__FILE_NAME__, __LINE__, #call, (long)(call))
-
-/* Keep the calling thread on one CPU. */
-void pin_to_cpu(int cpu);
-
-/* Make the calling thread SCHED_FIFO, so that ordinary tasks leave it alone. */
-void run_realtime(void);
-
-/* The number in a one-line file of /proc or /sys, in any C base. */
-__attribute__((format(printf, 1, 2))) long read_number(const char *path_format,
-                                                       ...);
-
-void write_text(const char *path, const char *text);
 
 #endif

@@ -121,8 +121,7 @@ TEST(migrations, "")
 
 TEST(after_cpu_hotplug, "")
 {
-    write_text("/sys/devices/system/cpu/cpu1/online", "0");
-    write_text("/sys/devices/system/cpu/cpu1/online", "1");
+    replug_cpu(1);
     pin_to_cpu(1);
     check(&common_workloads[1], 1000);
 }

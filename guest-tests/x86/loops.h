@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* What some code retires, counted by hand from its source. */
+/* What some code retires, as its source shows. */
 typedef struct Retired {
     long insns, loads, stores;
     long not_taken, taken, jumps, calls, indirect_jumps, indirect_calls;

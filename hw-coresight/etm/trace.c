@@ -13,8 +13,7 @@
 #include "hw-coresight/atb.h"
 #include "hw-coresight/etm/output.h"
 
-/* perf asks for a timestamp every other cycle; requests closer than this merge.
- */
+/* perf asks for a timestamp every other cycle. Requests this close merge. */
 #define TIMESTAMP_MIN_INSTRUCTIONS 256
 
 /* An injected overflow loses this many runs. */
@@ -89,8 +88,7 @@ static unsigned traced_ids(const Etm *etm)
            (configured(etm, TRCCONFIGR_VMID) ? ETM_WITH_VMID : 0);
 }
 
-/* perf forgets the time at each context, and drops what comes before the next.
- */
+/* perf forgets the time at each context, and drops all until it knows again. */
 static void send_position(Etm *etm, uint64_t address, unsigned ids)
 {
     etm_encode_address_context(after_atoms(etm), address, &etm->context, ids);

@@ -169,8 +169,7 @@ ETM_TEST(start_stop)
     g_assert_cmphex(cs_read(etm_of(rig), TRCVICTLR), ==, 0x201);
 }
 
-/* Linux's strobing: a window is 99 + 1 instructions, and one in 3 + 1 is open.
- */
+/* Linux's strobing: one window in 3 + 1 is open, for 99 + 1 instructions. */
 ETM_TEST(strobing)
 {
     PROGRAM(rig, TRCRSCTLR(2), 0x20001, TRCRSCTLR(3), 0x20002, TRCCNTRLDVR(0),
@@ -188,8 +187,7 @@ ETM_TEST(chained_counters)
     expect(rig, 10, "50-79");
 }
 
-/* Comparators 0 and 1 step forward, 2 steps back and 3 resets; state 2 traces.
- */
+/* Comparators 0 and 1 go forward, 2 goes back and 3 resets; state 2 traces. */
 ETM_TEST(sequencer)
 {
     PROGRAM(rig, TRCACVR(0), AT(5), TRCACVR(1), AT(17), TRCACVR(2), AT(31),

@@ -87,8 +87,7 @@ static void start_insn(unsigned index, void *data)
     Cpu *cpu = &cpus[index];
     Retired insn = {cpu->block + ((uintptr_t)data >> 32), (uintptr_t)data};
 
-    /* The same address twice is QEMU's retry: nothing here branches to itself.
-     */
+    /* The same address twice is QEMU's retry: nothing branches to itself. */
     if (insn.address != cpu->last.address) {
         retire_last(cpu);
     }

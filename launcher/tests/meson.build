@@ -38,8 +38,8 @@ fuzzers += {
   'launcher': {
     'sources': files(
       'fuzz.c', '../arch.c', '../board.c', '../catalogue.c', '../home.c', '../kernel.c',
-      '../key-file.c', '../message.c', '../modules.c', '../outcome.c', '../port.c',
-      '../properties.c', '../unpack.c',
+      '../kernel-image.c', '../key-file.c', '../message.c', '../modules.c', '../outcome.c',
+      '../port.c', '../properties.c', '../unpack.c',
     ),
     'depends': [launcher_library, module_seed],
     'flags': ['-D_GNU_SOURCE', '-Dexit=refuse', '-fexceptions', '-larchive', '-lelf'],

@@ -1,5 +1,6 @@
 /*
- * The exact events, in both rings and both widths, against counts made by hand.
+ * The exact events, in both rings and both widths, against their source's
+ * counts.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
