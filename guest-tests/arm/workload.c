@@ -29,15 +29,22 @@ static void require(bool ok, const char *what)
     }
 }
 
+static cpu_set_t only_cpu(int n)
+{
+    cpu_set_t cpus;
+
+    CPU_ZERO(&cpus);
+    CPU_SET(n, &cpus);
+    return cpus;
+}
+
 /* Become "workerN", alone on CPU N. */
 static void become_worker(int n)
 {
     struct sched_param priority = {.sched_priority = 1};
     char name[16];
-    cpu_set_t cpus;
+    cpu_set_t cpus = only_cpu(n);
 
-    CPU_ZERO(&cpus);
-    CPU_SET(n, &cpus);
     sprintf(name, "worker%d", n);
     require(!sched_setaffinity(0, sizeof(cpus), &cpus) &&
                 !sched_setscheduler(0, SCHED_FIFO, &priority) &&
@@ -65,26 +72,32 @@ static void meet_and_spin(int n, int count)
     spins[n]((n + 1) * ROUNDS, NULL);
 }
 
+/*
+ * Linux loses trace if a CPU joins or leaves a shared sink just as another
+ * leaves it; see `upstream-sink-bug`. So each worker starts the next, and stays
+ * on its CPU until that one is gone.
+ */
 static void *run_worker(void *number)
 {
-    become_worker(*(int *)number);
-    meet_and_spin(*(int *)number, THREADS);
+    int n = *(int *)number, next = n + 1;
+    cpu_set_t cpus = only_cpu(next);
+    pthread_attr_t attr;
+    pthread_t thread;
+
+    become_worker(n);
+    if (next == THREADS) {
+        meet_and_spin(n, THREADS);
+        return NULL;
+    }
+    pthread_attr_init(&attr);
+    pthread_attr_setaffinity_np(&attr, sizeof(cpus), &cpus);
+    require(!pthread_create(&thread, &attr, run_worker, &next),
+            "pthread_create");
+    meet_and_spin(n, THREADS);
+    while (pthread_tryjoin_np(thread, NULL)) {
+        dawdle();
+    }
     return NULL;
-}
-
-static void run_threads(void)
-{
-    pthread_t threads[THREADS];
-    int numbers[THREADS];
-
-    for (int n = 0; n < THREADS; n++) {
-        numbers[n] = n;
-        require(!pthread_create(&threads[n], NULL, run_worker, &numbers[n]),
-                "pthread_create");
-    }
-    for (int n = 0; n < THREADS; n++) {
-        pthread_join(threads[n], NULL);
-    }
 }
 
 static bool leader_sleeps(void)
@@ -162,7 +175,7 @@ int main(int argc, char **argv)
     } else if (strcmp(mode, "phases") == 0) {
         run_phases();
     } else if (strcmp(mode, "threads") == 0) {
-        run_threads();
+        run_worker(&(int){0});
     } else if (strcmp(mode, "pair") == 0) {
         run_pair();
     } else {

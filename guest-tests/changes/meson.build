@@ -16,6 +16,7 @@ changes_arm = {
   'pin-ctx': [],
   'sink-session': ['tracer.c'],
   'stress': ['stress-steps.c', 'stress-arm.c', 'tracer.c'],
+  'upstream-sink-bug': ['tracer.c'],
 }
 
 foreach guest_arch, changes : {'x86_64': changes_x86, 'aarch64': changes_arm}

@@ -45,10 +45,8 @@ bool tracer_was_admitted(const Tracer *tracer)
 }
 
 /* An even byte of a frame names a source if its low bit is set. */
-int tracer_sources(const Tracer *tracer)
+static int count_new_sources(const Ring *ring, bool *seen)
 {
-    const Ring *ring = tracer->ring;
-    bool seen[LAST_TRACE_ID + 1] = {};
     int sources = 0;
 
     CHECK_RANGE(ring->page->aux_head, 0, ring->page->aux_size);
@@ -62,4 +60,17 @@ int tracer_sources(const Tracer *tracer)
         }
     }
     return sources;
+}
+
+int tracer_sources(const Tracer *tracer)
+{
+    return tracer_pair_sources(tracer, tracer);
+}
+
+int tracer_pair_sources(const Tracer *first, const Tracer *second)
+{
+    bool seen[LAST_TRACE_ID + 1] = {};
+    int sources = count_new_sources(first->ring, seen);
+
+    return sources + count_new_sources(second->ring, seen);
 }

@@ -29,7 +29,9 @@ void tracer_map(Tracer *tracer);
 /* Has the sink let the event in? This consumes the event's records. */
 bool tracer_was_admitted(const Tracer *tracer);
 
-/* How many trace sources have data in the event's AUX buffer. */
+/* How many trace sources have data in the event's AUX buffer, or in either's.
+ */
 int tracer_sources(const Tracer *tracer);
+int tracer_pair_sources(const Tracer *first, const Tracer *second);
 
 #endif
