@@ -47,25 +47,12 @@ upstream = custom_target(
 )
 qemu_include = upstream[1]
 
-test_env = {
-  'PERFBOARD_BUILD': meson.project_build_root(),
-  'PERFBOARD_SOURCE': meson.project_source_root(),
-}
 gio = dependency('gio-unix-2.0')
-drive = declare_dependency(
-  link_with: static_library(
-    'drive',
-    'launcher/tests/drive.c',
-    include_directories: top,
-    dependencies: gio,
-  ),
-  include_directories: top,
-  dependencies: gio,
-)
 
 # The folders add to this, by name: sources, depends, and any flags, args and env.
 fuzzers = {}
 
+subdir('tests')
 subdir('cpu-model')
 subdir('hw-pmu')
 subdir('hw-coresight')
@@ -82,7 +69,8 @@ foreach name, fuzzer : fuzzers
     depends: fuzzer['depends'],
     command: [
       'sh', '-c', 'clang "$@" $(pkg-config --cflags --libs glib-2.0)', 'clang',
-      '-O1', '-g', '-Wall', '-Wextra', '-Werror', '-I' + meson.project_source_root(),
+      '-O1', '-g', '-Wall', '-Wextra', '-Werror', '-D_GNU_SOURCE',
+      '-I' + meson.project_source_root(),
       '-fsanitize=fuzzer,address,undefined', '-fno-sanitize-recover=all',
       '@INPUT@', '-o', '@OUTPUT@', fuzzer.get('flags', []),
     ],

@@ -8,7 +8,7 @@
 #include <stddef.h>
 
 const Workload workloads[WORKLOADS] = {
-    [GZIP] = {"gzip", "head -c $((work * 5000)) /usr/bin/bash | gzip"},
+    [GZIP] = {"gzip", GZIP_INPUT " | gzip"},
     [INTERPRETER] = {"perl", "PERL_HASH_SEED=1 perl -e "
                              "'$h{$_ % 1000} += $_ for 1 .. $ARGV[0]' "
                              "$((work * 1200))"},

@@ -23,6 +23,8 @@ enum {
 
 extern const Workload workloads[WORKLOADS];
 
+#define GZIP_INPUT "head -c $((work * 5000)) /usr/bin/bash"
+
 typedef struct Case {
     const char *name;
     const char *board;  /* NULL for both */

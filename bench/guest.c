@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#define MEMORY_MIB 1024
+#include "tests/drive.h"
 
 struct Guest {
     const Case *how;
@@ -18,28 +18,12 @@ struct Guest {
     pid_t qemu;
 };
 
-static char *built(const char *name)
-{
-    return g_build_filename(g_getenv("PERFBOARD_BUILD"), name, NULL);
-}
-
 static double seconds(clockid_t clock)
 {
     struct timespec now;
 
     clock_gettime(clock, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
-static char *read_file(const char *path)
-{
-    g_autoptr(GError) error = NULL;
-    char *text;
-
-    if (!g_file_get_contents(path, &text, NULL, &error)) {
-        errx(EXIT_FAILURE, "%s", error->message);
-    }
-    return text;
 }
 
 static void add_case(GStrvBuilder *argv, const Case *how)
@@ -73,15 +57,15 @@ static GSubprocess *launch(const char *board, const Case *how,
     g_autoptr(GSubprocessLauncher) spawner = g_subprocess_launcher_new(
         G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
         G_SUBPROCESS_FLAGS_STDERR_PIPE);
-    g_autofree char *launcher = built("perfboard"), *folder = built(".");
+    g_autofree char *folder = built(".");
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) argv = NULL;
     GSubprocess *process;
 
-    g_strv_builder_add_many(builder, launcher, "run", "--board", board,
-                            "--cpus", G_STRINGIFY(GUEST_CPUS), "--memory",
-                            G_STRINGIFY(MEMORY_MIB) "M", NULL);
+    g_strv_builder_add_many(builder, launcher_path(), "run", "--board", board,
+                            "--cpus", G_STRINGIFY(GUEST_CPUS), "--memory", "1G",
+                            NULL);
     add_case(builder, how);
     g_strv_builder_add(builder, program);
     argv = g_strv_builder_end(builder);
@@ -131,18 +115,7 @@ char *guest_ask(Guest *guest, const char *command)
     return line;
 }
 
-static pid_t only_child(GSubprocess *process)
-{
-    const char *pid = g_subprocess_get_identifier(process);
-    g_autofree char *path =
-        g_strdup_printf("/proc/%s/task/%s/children", pid, pid);
-    g_autofree char *children = read_file(path);
-
-    return (pid_t)strtol(children, NULL, 10);
-}
-
-/* Where a process lies changes its time under TCG, so all guests agree on it.
- */
+/* A process's address changes its time under TCG, so all guests share it. */
 Guest *guest_start(const char *board, const Case *how, int work)
 {
     g_autofree char *setup = g_strdup_printf(
@@ -154,7 +127,7 @@ Guest *guest_start(const char *board, const Case *how, int work)
     guest->output =
         g_data_input_stream_new(g_subprocess_get_stdout_pipe(guest->launcher));
     g_free(guest_ask(guest, setup));
-    guest->qemu = only_child(guest->launcher);
+    guest->qemu = launcher_qemu(guest->launcher);
     return guest;
 }
 
@@ -182,23 +155,14 @@ double guest_time(Guest *guest, const char *command, bool cpu_time)
 
 double guest_host_memory(const Guest *guest)
 {
-    g_autofree char *path = g_strdup_printf("/proc/%d/smaps", guest->qemu);
-    g_autofree char *maps = read_file(path);
-    g_autoptr(GRegex) mapping = g_regex_new(
-        "^\\w+-\\w+ ..-. .*?^Size: +(\\d+) kB.*?^Anonymous: +(\\d+) kB",
-        G_REGEX_MULTILINE | G_REGEX_DOTALL, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    double bytes = 0;
+    g_autofree char *script = built("bench/host-memory");
+    g_autofree char *pid = g_strdup_printf("%d", guest->qemu);
+    g_autoptr(Ran) ran = DRIVE(script, pid);
 
-    for (g_regex_match(mapping, maps, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        g_auto(GStrv) kib = g_match_info_fetch_all(match);
-
-        if (strtod(kib[1], NULL) < MEMORY_MIB * 1024) {
-            bytes += strtod(kib[2], NULL) * 1024;
-        }
+    if (ran->status) {
+        errx(EXIT_FAILURE, "%s", ran->err);
     }
-    return bytes;
+    return 1024 * strtod(ran->out, NULL);
 }
 
 double guest_time_boot(const char *board, bool plain)

@@ -111,6 +111,16 @@ static void weigh(const Lineup *lineup, const char *when)
     }
 }
 
+static bool any_case_is_wanted(void)
+{
+    bool any = is_wanted("scaling");
+
+    for (const Case *how = cases; how->name; how++) {
+        any |= is_wanted(how->name);
+    }
+    return any;
+}
+
 static void compare_cases(const char *board)
 {
     Lineup lineup = {.board = board};
@@ -146,10 +156,11 @@ static void compare_boots(const char *board)
 static void measure_trace(const char *board)
 {
     Guest *guest = guest_start(board, &(Case){.name = "trace-size"}, work);
-    g_autofree char *bytes = guest_ask(
-        guest, "head -c $((work * 5000)) /usr/bin/bash >input && "
-               "perf record -q -o trace -m ,64M --per-thread "
-               "-e cs_etm/timestamp=0/ gzip -k input && stat -c %s trace");
+    g_autofree char *bytes =
+        guest_ask(guest, GZIP_INPUT
+                  " >input && "
+                  "perf record -q -o trace -m ,64M --per-thread "
+                  "-e cs_etm/timestamp=0/ gzip -k input && stat -c %s trace");
     g_autofree char *instructions = guest_ask(
         guest, "perf stat -x, -e instructions --log-fd 1 gzip -kf input");
 
@@ -158,18 +169,27 @@ static void measure_trace(const char *board)
     guest_finish(guest);
 }
 
-static void check_cases(void)
+/* What --only may name. */
+static GStrv known_names(void)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+
+    for (const Case *how = cases; how->name; how++) {
+        /* Two boards' cases of one name are neighbours. */
+        if (g_strcmp0(how->name, how[1].name) != 0) {
+            g_strv_builder_add(names, how->name);
+        }
+    }
+    g_strv_builder_add_many(names, "scaling", "boot", "trace-size", NULL);
+    return g_strv_builder_end(names);
+}
+
+static void check_cases(GStrv known)
 {
     g_auto(GStrv) names = g_strsplit(only_cases, ",", 0);
-    const char *others[] = {"scaling", "boot", "trace-size", NULL};
 
     for (char **name = names; *name; name++) {
-        const Case *how = cases;
-
-        while (how->name && !g_str_equal(how->name, *name)) {
-            how++;
-        }
-        if (!how->name && !g_strv_contains(others, *name)) {
+        if (!g_strv_contains((const char **)known, *name)) {
             errx(STATUS_USAGE, "no case is called '%s'; see --help", *name);
         }
     }
@@ -177,13 +197,13 @@ static void check_cases(void)
 
 static void parse_options(int argc, char **argv, const char *const *boards)
 {
+    g_auto(GStrv) known = known_names();
+    g_autofree char *list = g_strjoinv(", ", known);
+    g_autofree char *only_help = g_strconcat("Only some of ", list, NULL);
     const GOptionEntry entries[] = {
         {"board", 0, 0, G_OPTION_ARG_STRING, &only_board,
          "Only icelake or coresight", "NAME"},
-        {"only", 0, 0, G_OPTION_ARG_STRING, &only_cases,
-         "Only some of idle, count, pebs, model, trace, libinsn-inline, "
-         "libinsn, libcache, icount, scaling, boot and trace-size",
-         "A,B"},
+        {"only", 0, 0, G_OPTION_ARG_STRING, &only_cases, only_help, "A,B"},
         {"rounds", 0, 0, G_OPTION_ARG_INT, &rounds,
          "The samples of each figure; 9 by default", "N"},
         {"work", 0, 0, G_OPTION_ARG_INT, &work, "Shorten the workloads",
@@ -210,7 +230,7 @@ static void parse_options(int argc, char **argv, const char *const *boards)
     if (only_board && !g_strv_contains(boards, only_board)) {
         errx(STATUS_USAGE, "--board is icelake or coresight");
     }
-    check_cases();
+    check_cases(known);
 }
 
 int main(int argc, char **argv)
@@ -223,7 +243,9 @@ int main(int argc, char **argv)
         if (only_board && !g_str_equal(only_board, *board)) {
             continue;
         }
-        compare_cases(*board);
+        if (any_case_is_wanted()) {
+            compare_cases(*board);
+        }
         if (is_wanted("boot")) {
             compare_boots(*board);
         }

@@ -3,12 +3,12 @@
 json = dependency('json-glib-1.0')
 fs = import('fs')
 fs.copyfile('as-plain')
+fs.copyfile('host-memory')
 
 executable(
   'bench',
   files('cases.c', 'figures.c', 'guest.c', 'main.c'),
-  include_directories: top,
-  dependencies: [gio, json, meson.get_compiler('c').find_library('m')],
+  dependencies: [drive, json, meson.get_compiler('c').find_library('m')],
 )
 
 test(

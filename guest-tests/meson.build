@@ -7,6 +7,7 @@ guest_files = []
 subdir('x86')
 subdir('arm')
 subdir('changes')
+subdir('lifecycle')
 subdir('soak')
 subdir('system')
 
@@ -81,3 +82,4 @@ foreach arch : arches
 endforeach
 
 subdir('x86/bare')
+subdir('arm/bare')

@@ -6,7 +6,7 @@
 #include <json-glib/json-glib.h>
 #include <math.h>
 
-#include "launcher/tests/drive.h"
+#include "tests/drive.h"
 
 #define BENCH(...) DRIVE(bench, __VA_ARGS__)
 

@@ -119,6 +119,18 @@ static void take_packet(void *opaque, const ocsd_etmv4_i_pkt *packet)
     }
 }
 
+int trace_id(Ring *ring)
+{
+    const struct perf_event_header *record;
+
+    while ((record = ring_next(ring))) {
+        if (record->type == PERF_RECORD_AUX_OUTPUT_HW_ID) {
+            return *(const uint8_t *)(record + 1);
+        }
+    }
+    FAIL("the event has no trace ID");
+}
+
 void decode(Tally *tally, int id, const void *frames, size_t size)
 {
     Decoder decoder = {

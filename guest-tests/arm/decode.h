@@ -11,6 +11,7 @@
 #include <stddef.h>
 
 #include "guest-tests/arm/loops.h"
+#include "guest-tests/lib/event.h"
 
 #define MAX_LOOP_INSNS 512
 
@@ -34,6 +35,9 @@ typedef struct Tally {
 
     uint32_t current_thread;
 } Tally;
+
+/* The ID that a cs_etm event traces under. This consumes its first records. */
+int trace_id(Ring *ring);
 
 /* Add the trace of source @id to @tally. Any decoder error fails the test. */
 void decode(Tally *tally, int id, const void *frames, size_t size);

@@ -45,18 +45,6 @@ static void sample(int cpu)
     CHECK_EQ(samples, due / attr.sample_period);
 }
 
-static int trace_id(Ring *ring)
-{
-    const struct perf_event_header *record;
-
-    while ((record = ring_next(ring))) {
-        if (record->type == PERF_RECORD_AUX_OUTPUT_HW_ID) {
-            return *(const uint8_t *)(record + 1);
-        }
-    }
-    FAIL("a CPU has no trace ID");
-}
-
 /* Returns in @traced the instructions of the loops in each CPU's trace. */
 static void trace(uint64_t how_many, size_t pages, uint64_t traced[SOAK_CPUS])
 {

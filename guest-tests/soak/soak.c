@@ -50,7 +50,8 @@ TEST(one_round, KEYS "timeout=300")
     soak(0);
 }
 
-TEST(fifteen_minutes, KEYS "timeout=1800")
+/* Only by name. launcher/tests/slow/soak runs it, and watches QEMU's memory. */
+TEST(fifteen_minutes, KEYS "kernels=none\ntimeout=1800")
 {
     soak(15 * 60);
 }

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "hw-coresight/atb.h"
-#include "hw-coresight/tests/fuzz-input.h"
+#include "tests/fuzz-input.h"
 #include "hw-coresight/tests/rig.h"
 
 #define TABLE_SIZE 0x4000

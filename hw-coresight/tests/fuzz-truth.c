@@ -1,12 +1,52 @@
 /*
- * A libFuzzer target: any text as a truth file and, after a NUL, as a listing.
+ * A libFuzzer target: any text as a snapshot's index, as a truth file and,
+ * after a NUL, as a listing.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
+#include <errno.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-#include "hw-coresight/tests/fuzz-input.h"
 #include "hw-coresight/truth/match.h"
+#include "hw-coresight/truth/snapshot.h"
+#include "tests/fuzz-input.h"
+
+/* Both files of the index are links to one in memory, which any run can share.
+ */
+static char *make_folder(int file)
+{
+    static const char *const names[] = {"trace.ini", "cpu0-etm.ini"};
+    g_autofree char *target = g_strdup_printf("/proc/self/fd/%d", file);
+    char *folder =
+        g_strdup_printf("%s/fuzz-index/%d", g_getenv("PERFBOARD_BUILD"), file);
+
+    g_assert_no_errno(g_mkdir_with_parents(folder, 0755));
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *path = g_build_filename(folder, names[i], NULL);
+
+        g_assert_true(symlink(target, path) == 0 || errno == EEXIST);
+    }
+    return folder;
+}
+
+static void read_index(const uint8_t *data, size_t size)
+{
+    static char *folder;
+    static int file;
+    g_autoptr(GPtrArray) sources = NULL;
+    g_autoptr(GError) error = NULL;
+
+    if (!folder) {
+        file = memfd_create("index", 0);
+        folder = make_folder(file);
+    }
+    g_assert_no_errno(ftruncate(file, (off_t)size));
+    g_assert_cmpint(pwrite(file, data, size, 0), ==, size);
+    sources = snapshot_read(folder, &error);
+    g_assert_true(!sources != !error);
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -16,6 +56,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     uint32_t opcode;
     Step step;
 
+    read_index(data, size);
     memcpy(text, data, size);
     match = match_new(fmemopen(text, strlen(text) + 1, "r"));
     lines = g_strsplit(text + strlen(text) + 1, "\n", -1);

@@ -36,7 +36,7 @@ oracle_plugin = shared_module(
   include_directories: top,
   dependencies: glib,
 )
-foreach name, others : {'oracle': [], 'qtest': ['qemu.c'], 'truth': []}
+foreach name, others : {'oracle': [], 'qtest': ['virt.c'], 'running': ['virt.c'], 'truth': []}
   test(
     'coresight-' + name,
     executable(
@@ -47,7 +47,7 @@ foreach name, others : {'oracle': [], 'qtest': ['qemu.c'], 'truth': []}
     depends: oracle_plugin,
     env: test_env,
     protocol: 'tap',
-    suite: 'guest',
+    suite: others.length() > 0 ? ['guest', 'devices'] : 'guest',
     timeout: 900,
   )
 endforeach
@@ -61,7 +61,10 @@ fuzzers += {
     'sources': [files('fuzz-models.c', 'rig.c'), coresight_sources, opencsd_decoder_source],
   },
   'truth': decoding + {
-    'sources': files('fuzz-truth.c', '../truth/image.c', '../truth/match.c', '../truth/step.c'),
-    'args': '-dict=' + meson.current_source_dir() / 'fuzz-truth.dict',
+    'sources': [files('fuzz-truth.c', '../truth/match.c', '../truth/step.c'), coresight_sources],
+    'args': [
+      '-dict=' + meson.current_source_dir() / 'fuzz-truth.dict',
+      '-seed_inputs=' + meson.current_source_dir() / 'fuzz-truth.seed',
+    ],
   },
 }

@@ -13,7 +13,7 @@
 #include "hw-coresight/tests/oracle-log.h"
 #include "hw-coresight/truth/decoder.h"
 #include "hw-coresight/truth/image.h"
-#include "launcher/tests/drive.h"
+#include "tests/drive.h"
 
 #define CPUS 4
 #define WITH_EL2 "machine=virt,gic-version=3,virtualization=on"

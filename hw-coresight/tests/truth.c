@@ -5,7 +5,7 @@
  */
 #include <string.h>
 
-#include "launcher/tests/drive.h"
+#include "tests/drive.h"
 
 #define AGREE "[1-9][0-9]{4,} instructions and [0-9]+ exceptions agree"
 #define TRUTH(...) DRIVE(truth_path, __VA_ARGS__)

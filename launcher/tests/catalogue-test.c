@@ -3,7 +3,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "launcher/tests/drive.h"
+#include "tests/drive.h"
 
 #define TEST(...) \
     PERFBOARD("test", QUICK_BOARD, "--catalogue", "tests.ini", __VA_ARGS__)

@@ -17,11 +17,11 @@
 #include "launcher/message.h"
 #include "launcher/outcome.h"
 #include "launcher/port.h"
+#include "tests/fuzz-input.h"
 
 #define MODULE "kernel/9p.ko"
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static int file;
 static char *path, *folder;

@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <termios.h>
 
-#include "launcher/tests/drive.h"
+#include "tests/drive.h"
 
 #define PROMPT "prompt> "
 

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-foreach name : ['usage', 'status', 'run', 'interactive', 'catalogue']
+foreach name : ['usage', 'status', 'run', 'interactive', 'catalogue', 'misuse']
   test(
     'launcher-' + name,
     executable(name + '-test', name + '-test.c', dependencies: drive),
@@ -42,7 +42,7 @@ fuzzers += {
       '../port.c', '../properties.c', '../unpack.c',
     ),
     'depends': [launcher_library, module_seed],
-    'flags': ['-D_GNU_SOURCE', '-Dexit=refuse', '-fexceptions', '-larchive', '-lelf'],
+    'flags': ['-Dexit=refuse', '-fexceptions', '-larchive', '-lelf'],
     'args': [
       '-detect_leaks=0', '-rss_limit_mb=4096', '-close_fd_mask=2',
       '-seed_inputs=' + ','.join(seeds),

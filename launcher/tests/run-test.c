@@ -5,7 +5,7 @@
  */
 #include <glib/gstdio.h>
 
-#include "launcher/tests/drive.h"
+#include "tests/drive.h"
 
 #define AWKWARD "a b,c=\"d\" 'e'\n$HOME;`f` \xc3\xa9\xe4\xb8\x96 \xff"
 

@@ -8,7 +8,7 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
-#include "launcher/tests/drive.h"
+#include "tests/drive.h"
 
 #define WARN "echo WARNING >/sys/kernel/debug/provoke-crash/DIRECT"
 #define PANIC "echo c >/proc/sysrq-trigger"
@@ -159,18 +159,10 @@ static void test_kill(void)
 static void test_qemu_dies(void)
 {
     GSubprocess *process = START("sh", "-c", "echo ready; sleep 1000");
-    const char *pid = g_subprocess_get_identifier(process);
-    g_autofree char *path =
-        g_strdup_printf("/proc/%s/task/%s/children", pid, pid);
-    g_autofree char *child = NULL;
     g_autoptr(Ran) ran = NULL;
-    pid_t qemu;
 
     await(process, "ready\n");
-    child = read_file(path);
-    qemu = (pid_t)g_ascii_strtoll(child, NULL, 10);
-    g_assert_cmpint(qemu, >, 1);
-    g_assert_no_errno(kill(qemu, SIGKILL));
+    g_assert_no_errno(kill(launcher_qemu(process), SIGKILL));
     ran = drive_finish(process, NULL);
     ASSERT_STATUS(ran, 125);
     ASSERT_MATCH(ran->err, "QEMU failed: Killed");

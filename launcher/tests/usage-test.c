@@ -5,7 +5,7 @@
  */
 #include <glib/gstdio.h>
 
-#include "launcher/tests/drive.h"
+#include "tests/drive.h"
 
 #define SMALL_BOARD "[board]\narch=aarch64\nmachine=virt\ncpu=neoverse-n1\n"
 

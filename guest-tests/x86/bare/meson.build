@@ -51,6 +51,7 @@ bare_tests = {
   'diagnostics': ['diagnose', roms['misuse']],
   'properties': ['refuse', roms['topdown']],
   'snapshot': ['snapshot', roms['snapshot']],
+  'released-snapshot': ['released', roms['snapshot'], files('../../../tests/snapshots/x86_64-1.xz')],
 }
 foreach name : ['counting', 'lbr', 'misuse', 'overflow', 'pebs', 'registers', 'topdown']
   bare_tests += {
@@ -65,7 +66,7 @@ foreach name, arguments : bare_tests
     args: arguments,
     env: test_env,
     protocol: 'tap',
-    suite: 'guest',
+    suite: ['guest', 'devices'],
     timeout: 300,
   )
 endforeach

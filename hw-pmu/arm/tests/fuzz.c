@@ -6,7 +6,7 @@
  */
 #include <glib.h>
 
-#include "hw-coresight/tests/fuzz-input.h"
+#include "tests/fuzz-input.h"
 #include "hw-pmu/arm/pmuv3.h"
 
 static void ignore_event(G_GNUC_UNUSED uint32_t code)

@@ -12,6 +12,7 @@
 #include "hw-pmu/x86/events.h"
 #include "hw-pmu/x86/lbr.h"
 #include "hw-pmu/x86/msr.h"
+#include "tests/fuzz-input.h"
 
 #define MAX_INSNS 8
 
@@ -20,20 +21,10 @@ static const TimingGeometry geometry = {
     .size = {512, 512, 1024, 2048, 8, 8, 16},
 };
 
-static const uint8_t *input, *input_end;
+static Input input;
 static uint64_t ram[2048];
 static unsigned level;
 static Retire retire;
-
-static uint64_t take(int bytes)
-{
-    uint64_t value = 0;
-
-    for (; bytes && input < input_end; bytes--) {
-        value = value << 8 | *input++;
-    }
-    return value;
-}
 
 static bool copy(G_GNUC_UNUSED IcelakePmu *pmu, uint64_t address, void *data,
                  size_t size, bool write)
@@ -58,13 +49,15 @@ static unsigned current_level(G_GNUC_UNUSED IcelakePmu *pmu)
 
 static bool interrupt(G_GNUC_UNUSED IcelakePmu *pmu)
 {
-    return take(1) % 2;
+    return take(&input, 1) % 2;
 }
 
 static void misuse(G_GNUC_UNUSED IcelakePmu *pmu, IcelakeMisuse rule,
                    uint32_t msr, G_GNUC_UNUSED uint64_t value)
 {
-    g_assert(rule < MISUSES && icelake_msr_name(msr));
+    g_autofree char *name = icelake_msr_name(msr);
+
+    g_assert(rule < MISUSES && *name);
 }
 
 static void unmodelled(G_GNUC_UNUSED IcelakePmu *pmu, uint16_t code)
@@ -85,21 +78,21 @@ static void write_msr(IcelakePmu *pmu, uint32_t msr, uint64_t value)
 /* A shortcut to a counter that is about to overflow. */
 static void arm_counter(IcelakePmu *pmu)
 {
-    uint32_t n = take(1) % GENERAL_COUNTERS;
+    uint32_t n = take(&input, 1) % GENERAL_COUNTERS;
     const PmuEvent *event = icelake_events;
 
-    for (uint64_t skip = take(1); skip && event[1].name; skip--) {
+    for (uint64_t skip = take(&input, 1); skip && event[1].name; skip--) {
         event++;
     }
     write_msr(pmu, IA32_PERFEVTSEL0 + n,
-              event->code | EVTSEL_EN | take(1) << 16);
-    write_msr(pmu, IA32_PMC0 + n, -take(2));
+              event->code | EVTSEL_EN | take(&input, 1) << 16);
+    write_msr(pmu, IA32_PMC0 + n, -take(&input, 2));
 }
 
 static void serve_if_due(IcelakePmu *pmu)
 {
     if (icelake_update(pmu)) {
-        icelake_serve(pmu, take(1) % 2);
+        icelake_serve(pmu, take(&input, 1) % 2);
     }
 }
 
@@ -113,12 +106,12 @@ static const Block *make_block(void)
 {
     static uint64_t memory[64];
     BlockInsn insns[MAX_INSNS];
-    size_t count = 1 + take(1) % MAX_INSNS;
+    size_t count = 1 + take(&input, 1) % MAX_INSNS;
     const Block *block;
 
-    retire.pc = take(2);
+    retire.pc = take(&input, 2);
     for (size_t i = 0; i < count; i++) {
-        uint8_t bits = take(1);
+        uint8_t bits = take(&input, 1);
 
         insns[i] = (BlockInsn){
             .length = 1 + bits % 15, .flags = bits >> 5, .stall = bits & 16};
@@ -126,7 +119,7 @@ static const Block *make_block(void)
     block = block_build(memory, retire.pc, level,
                         retire.tiers[level] & TIER_MODEL, insns, count);
     for (int i = 0; i < block->access_count; i++) {
-        retire.addresses[i] = take(1) << 10;
+        retire.addresses[i] = take(&input, 1) << 10;
     }
     return block;
 }
@@ -134,8 +127,8 @@ static const Block *make_block(void)
 static void run_block(IcelakePmu *pmu)
 {
     const Block *block = make_block();
-    Signal kind = take(1) % BRANCH_KINDS;
-    uint64_t next_pc = take(1);
+    Signal kind = take(&input, 1) % BRANCH_KINDS;
+    uint64_t next_pc = take(&input, 1);
     int64_t slots = (int64_t)block_worst_slots(block, ICELAKE_WIDTH);
 
     if (block->modelled && retire.fuel >= block->insn_count &&
@@ -160,14 +153,15 @@ static void run_block(IcelakePmu *pmu)
 
 static void act(IcelakePmu *pmu)
 {
-    uint64_t action = take(1), first = take(action % 16 < 6 ? 2 : 0), value;
+    uint64_t action = take(&input, 1),
+             first = take(&input, action % 16 < 6 ? 2 : 0), value;
 
     switch (action % 16) {
     case 0:
-        write_msr(pmu, first, take(8));
+        write_msr(pmu, first, take(&input, 8));
         break;
     case 1:
-        write_msr(pmu, first, take(1) << action / 16 * 4);
+        write_msr(pmu, first, take(&input, 1) << action / 16 * 4);
         break;
     case 2:
         write_msr(pmu, IA32_FIXED_CTR0 + action / 16 % FIXED_COUNTERS,
@@ -198,23 +192,20 @@ static void act(IcelakePmu *pmu)
     }
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     IcelakePmu pmu = {.host = &host, .retire = &retire, .address_bits = 48};
 
-    input = data;
-    input_end = data + size;
+    input = (Input){data, size};
     level = LEVEL_USER;
     memset(ram, 0, sizeof(ram));
     retire_init(&retire, &geometry);
-    pmu.skid = take(1) % 4;
+    pmu.skid = take(&input, 1) % 4;
     icelake_reset(&pmu);
     write_msr(&pmu, IA32_PERF_GLOBAL_CTRL, GLOBAL_COUNTERS | GLOBAL_METRICS);
-    write_msr(&pmu, IA32_FIXED_CTR_CTRL, take(2));
-    write_msr(&pmu, IA32_PEBS_ENABLE, take(5) & GLOBAL_COUNTERS);
-    while (input < input_end) {
+    write_msr(&pmu, IA32_FIXED_CTR_CTRL, take(&input, 2));
+    write_msr(&pmu, IA32_PEBS_ENABLE, take(&input, 5) & GLOBAL_COUNTERS);
+    while (input.size > 0) {
         act(&pmu);
         g_assert(icelake_is_consistent(&pmu));
     }

@@ -4,8 +4,8 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#ifndef LAUNCHER_DRIVE_H
-#define LAUNCHER_DRIVE_H
+#ifndef TESTS_DRIVE_H
+#define TESTS_DRIVE_H
 
 #include <gio/gio.h>
 
@@ -55,6 +55,9 @@ char *source_file(const char *name);
 #define START(...)                                                    \
     drive_start((const char *[]){launcher_path(), "run", QUICK_BOARD, \
                                  __VA_ARGS__, NULL})
+
+/* The QEMU that a running launcher has started. */
+pid_t launcher_qemu(GSubprocess *launcher);
 
 /* Read a stream until @text has come, and return all of it. */
 char *read_until(GInputStream *stream, const char *text);

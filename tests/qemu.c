@@ -1,49 +1,67 @@
 /*
- * Both protocols answer a line with a line. A wait that never ends is left to
+ * Every channel answers a line with a line. A wait that never ends is left to
  * the test runner's timeout, and QEMU dies with the test.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "hw-coresight/tests/qemu.h"
+#include "tests/qemu.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #define POLL_MICROSECONDS 1000
 
 enum {
     QTEST,
     QMP,
+    CONSOLE,
     CHANNELS
 };
 #define FIRST_FD 3
 
+#define LOG "qemu.log"
+#define FAILURE \
+    "^(FAIL|\\{\"error\"|not ok |WARNING: |BUG: |Kernel panic|Unable to )"
+
 struct Qemu {
+    char *arch, *arguments;
     GSubprocess *process;
     FILE *channels[CHANNELS];
 };
 
-/* Send a line, and return the first line that starts with @answer. */
+/* Send some text, and return the first line that starts with @answer. */
 G_GNUC_PRINTF(3, 4)
 static char *ask(FILE *channel, const char *answer, const char *format, ...)
 {
+    g_autoptr(GString) before = g_string_new(NULL);
     char *line = NULL;
     size_t size = 0;
     va_list args;
 
     va_start(args, format);
-    g_assert_cmpint(vdprintf(fileno(channel), format, args), >, 0);
+    g_assert_no_errno(vdprintf(fileno(channel), format, args));
     va_end(args);
-    do {
-        g_assert_cmpint(getline(&line, &size, channel), >, 0);
-        g_assert_false(g_str_has_prefix(line, "FAIL"));
-        g_assert_false(g_str_has_prefix(line, "{\"error\""));
-    } while (!g_str_has_prefix(line, answer));
-    return line;
+    while (getline(&line, &size, channel) > 0) {
+        if (g_str_has_prefix(line, answer)) {
+            return line;
+        }
+        g_string_append(before, line);
+        if (g_regex_match_simple(FAILURE, line, G_REGEX_RAW, 0)) {
+            break;
+        }
+    }
+    g_error("'%s' never came after:\n%s", answer, before->str);
+}
+
+void qemu_type(Qemu *qemu, const char *keys, const char *answer)
+{
+    g_free(ask(qemu->channels[CONSOLE], answer, "%s", keys));
 }
 
 void qmp(Qemu *qemu, const char *command, const char *arguments,
@@ -73,6 +91,11 @@ static void write_sized(Qemu *qemu, char size, uint64_t address, uint64_t value)
 {
     g_free(ask(qemu->channels[QTEST], "OK",
                "write%c 0x%" PRIx64 " 0x%" PRIx64 "\n", size, address, value));
+}
+
+uint8_t readb(Qemu *qemu, uint64_t address)
+{
+    return read_sized(qemu, 'b', address);
 }
 
 uint32_t readl(Qemu *qemu, uint64_t address)
@@ -107,21 +130,31 @@ static void die_with_parent(G_GNUC_UNUSED void *unused)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-Qemu *qemu_start(const char *arguments)
+char *qemu_path(const char *arch)
+{
+    const char *folder = g_getenv("PERFBOARD_QEMU");
+
+    return g_strconcat(folder ? folder : g_getenv("PERFBOARD_BUILD"),
+                       "/qemu-system-", arch, NULL);
+}
+
+static void spawn(Qemu *qemu, const char *more_arguments)
 {
     g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(0);
-    g_autofree char *line = g_strconcat(
-        "qemu -M virt -cpu neoverse-n1 -m 256M -nodefaults -display none "
-        "-d guest_errors -D qemu.log "
+    g_autofree char *line = g_strjoin(
+        " ",
+        "qemu -L build -m 256M -nodefaults -display none "
+        "-d guest_errors -D " LOG " "
         "-chardev socket,id=test,fd=3 -qtest chardev:test -qtest-log none "
-        "-chardev socket,id=qmp,fd=4 -mon qmp,mode=control ",
-        arguments, NULL);
-    g_auto(GStrv) argv = g_strsplit(line, " ", -1);
+        "-chardev socket,id=qmp,fd=4 -mon qmp,mode=control "
+        "-chardev socket,id=console,fd=5",
+        qemu->arguments, more_arguments, NULL);
     g_autoptr(GError) error = NULL;
-    Qemu *qemu = g_new(Qemu, 1);
+    g_auto(GStrv) argv = NULL;
 
+    g_assert_true(g_shell_parse_argv(line, NULL, &argv, NULL));
     g_free(argv[0]);
-    argv[0] = built("qemu-system-aarch64");
+    argv[0] = qemu_path(qemu->arch);
     for (int i = 0; i < CHANNELS; i++) {
         int fds[2];
 
@@ -137,10 +170,9 @@ Qemu *qemu_start(const char *arguments)
     g_assert_no_error(error);
     g_subprocess_launcher_close(launcher);
     qmp(qemu, "qmp_capabilities", "", "");
-    return qemu;
 }
 
-void qemu_quit(Qemu *qemu)
+static void end(Qemu *qemu)
 {
     g_subprocess_send_signal(qemu->process, SIGTERM);
     g_assert_true(g_subprocess_wait_check(qemu->process, NULL, NULL));
@@ -148,5 +180,51 @@ void qemu_quit(Qemu *qemu)
     for (int i = 0; i < CHANNELS; i++) {
         fclose(qemu->channels[i]);
     }
+}
+
+Qemu *qemu_start(const char *arch, const char *arguments)
+{
+    g_autofree char *build = built(".");
+    Qemu *qemu = g_new(Qemu, 1);
+
+    g_assert_true(symlink(build, "build") == 0 || errno == EEXIST);
+    qemu->arch = g_strdup(arch);
+    qemu->arguments = g_strdup(arguments);
+    spawn(qemu, "");
+    return qemu;
+}
+
+void qemu_quit(Qemu *qemu)
+{
+    end(qemu);
+    g_free(qemu->arch);
+    g_free(qemu->arguments);
     g_free(qemu);
+}
+
+void qemu_migrate(Qemu *qemu)
+{
+    qmp(qemu, "migrate", "'uri': 'file:state'", "");
+    qmp(qemu, "query-migrate", "", "\"status\": \"completed\"");
+    end(qemu);
+    /* The next QEMU starts the log afresh. */
+    qemu_expect_complaints("");
+    spawn(qemu, "-incoming file:state");
+    qmp(qemu, "query-status", "", "\"status\": \"running\"");
+}
+
+char *qemu_complaints(void)
+{
+    g_autoptr(GRegex) others = g_regex_new(
+        "^(?!(coresight|icelake-pmu): ).*\\n", G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *log = read_file(LOG);
+
+    return g_regex_replace_literal(others, log, -1, 0, "", 0, NULL);
+}
+
+void qemu_expect_complaints(const char *expected)
+{
+    g_autofree char *complaints = qemu_complaints();
+
+    g_assert_cmpstr(complaints, ==, expected);
 }

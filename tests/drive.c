@@ -3,7 +3,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "launcher/tests/drive.h"
+#include "tests/drive.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -125,6 +125,18 @@ char *source_file(const char *name)
         g_build_filename(g_getenv("PERFBOARD_SOURCE"), name, NULL);
 
     return read_file(path);
+}
+
+pid_t launcher_qemu(GSubprocess *launcher)
+{
+    const char *pid = g_subprocess_get_identifier(launcher);
+    g_autofree char *path =
+        g_strdup_printf("/proc/%s/task/%s/children", pid, pid);
+    g_autofree char *children = read_file(path);
+    pid_t qemu = (pid_t)g_ascii_strtoll(children, NULL, 10);
+
+    g_assert_cmpint(qemu, >, 1);
+    return qemu;
 }
 
 char *read_until(GInputStream *stream, const char *text)

@@ -3,8 +3,8 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#ifndef HW_CORESIGHT_TESTS_FUZZ_INPUT_H
-#define HW_CORESIGHT_TESTS_FUZZ_INPUT_H
+#ifndef TESTS_FUZZ_INPUT_H
+#define TESTS_FUZZ_INPUT_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,0 +1,26 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# What host tests share, and the tests of a whole machine without the launcher.
+
+test_env = {
+  'PERFBOARD_BUILD': meson.project_build_root(),
+  'PERFBOARD_SOURCE': meson.project_source_root(),
+}
+drive = declare_dependency(
+  link_with: static_library(
+    'drive',
+    ['drive.c', 'qemu.c'],
+    include_directories: top,
+    dependencies: gio,
+  ),
+  include_directories: top,
+  dependencies: gio,
+)
+
+test(
+  'lifecycle',
+  executable('lifecycle-test', 'lifecycle-test.c', dependencies: drive),
+  env: test_env,
+  protocol: 'tap',
+  suite: ['guest', 'devices'],
+  timeout: 900,
+)

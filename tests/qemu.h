@@ -1,0 +1,52 @@
+/*
+ * Drives the built QEMU, or the one in the folder $PERFBOARD_QEMU: registers
+ * and memory through the qtest protocol, and the machine through QMP.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef TESTS_QEMU_H
+#define TESTS_QEMU_H
+
+#include <stdint.h>
+
+#include "tests/drive.h"
+
+typedef struct Qemu Qemu;
+
+char *qemu_path(const char *arch);
+
+/*
+ * A machine with 256 MiB. @arguments are split as a shell would, and the folder
+ * `build` in them is the build folder. The chardev `console` is for a UART.
+ */
+Qemu *qemu_start(const char *arch, const char *arguments);
+void qemu_quit(Qemu *qemu);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Qemu, qemu_quit)
+
+/* Save the running machine to the file `state`, and go on in a new QEMU. */
+void qemu_migrate(Qemu *qemu);
+
+/* The lines in which our devices have reported the guest's errors. */
+char *qemu_complaints(void);
+void qemu_expect_complaints(const char *expected);
+
+uint8_t readb(Qemu *qemu, uint64_t address);
+uint32_t readl(Qemu *qemu, uint64_t address);
+uint64_t readq(Qemu *qemu, uint64_t address);
+void writel(Qemu *qemu, uint64_t address, uint32_t value);
+void writeq(Qemu *qemu, uint64_t address, uint64_t value);
+
+/* Wait until a register has this value. */
+void await_value(Qemu *qemu, uint64_t address, uint32_t value);
+
+/* Run a command, with ' for " in its JSON @arguments, until @reply comes. */
+void qmp(Qemu *qemu, const char *command, const char *arguments,
+         const char *reply);
+
+/*
+ * Type @keys on the console, and wait for a line that starts with @answer. A
+ * failed selftest or a kernel's warning before that fails the test.
+ */
+void qemu_type(Qemu *qemu, const char *keys, const char *answer);
+
+#endif
