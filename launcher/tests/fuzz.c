@@ -63,7 +63,11 @@ static void *parse_kernel(G_GNUC_UNUSED void *input)
 
 static void *parse_module(G_GNUC_UNUSED void *input)
 {
-    g_assert_null(strchr(modules_load(folder)->release, '/'));
+    const Modules *modules = modules_load(folder);
+
+    g_assert_null(strchr(modules->release, '/'));
+    /* It may be a mapping, of which a process can have only so many. */
+    g_bytes_unref(((Module *)modules->order->pdata[0])->contents);
     return NULL;
 }
 
