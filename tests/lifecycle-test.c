@@ -73,7 +73,7 @@ static void test_snapshots(const void *data)
     finish(qemu);
 }
 
-/* The kernel stops the devices before a reboot, but a reset finds them busy. */
+/* A reboot lets the kernel shut down first. A reset finds the devices busy. */
 static void test_reboot_and_reset(const void *data)
 {
     const Machine *machine = data;

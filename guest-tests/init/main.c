@@ -13,6 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "guest-tests/init/buffer.h"
 #include "guest-tests/init/command.h"
 #include "guest-tests/init/health.h"
 #include "guest-tests/init/protocol.h"

@@ -36,18 +36,19 @@ oracle_plugin = shared_module(
   include_directories: top,
   dependencies: glib,
 )
-foreach name, others : {'oracle': [], 'qtest': ['virt.c'], 'running': ['virt.c'], 'truth': []}
+foreach name : ['oracle', 'qtest', 'running', 'truth']
+  bare = name in ['qtest', 'running']
   test(
     'coresight-' + name,
     executable(
       name,
-      [name + '.c', others],
+      [name + '.c', bare ? 'virt.c' : []],
       dependencies: [coresight, opencsd, drive],
     ),
     depends: oracle_plugin,
     env: test_env,
     protocol: 'tap',
-    suite: others.length() > 0 ? ['guest', 'devices'] : 'guest',
+    suite: bare ? ['guest', 'devices'] : 'guest',
     timeout: 900,
   )
 endforeach
