@@ -2,6 +2,7 @@
 
 guest_programs += [{'name': 'system', 'arches': arches, 'sources': files('system.c')}]
 guest_programs += [
+  {'name': 'code-patching', 'arches': arches, 'sources': files('code-patching.c')},
   {
     'name': 'pointer-chase',
     'arches': arches,

@@ -9,6 +9,7 @@ retire_sources = files(
   '../../cpu-model/retire.c',
   '../../cpu-model/timing.c',
   'arena.c',
+  'code-store.c',
   'soft-tlb.c',
   'timing-properties.c',
   'translate.c',
