@@ -4,6 +4,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
+#include <asm/perf_regs.h>
 #include <unistd.h>
 
 #include "guest-tests/arm/loops.h"
@@ -151,7 +152,11 @@ TEST(levels, BOARD)
     CHECK_RANGE(event_read(returns), 1001, 2000);
 }
 
-/* Sample n is of the state after exactly n periods, whatever the period. */
+/*
+ * Sample n is of the state after exactly n periods, whatever the period. An IPI
+ * that is due at the same time goes first. The PMU then interrupts the kernel,
+ * whose address Linux hides, but the user's PC must be exact all the same.
+ */
 TEST(overflow, BOARD)
 {
     static const uint64_t periods[] = {1, 7, 1000, 10007};
@@ -159,24 +164,35 @@ TEST(overflow, BOARD)
     for (size_t i = 0; i < ARRAY_SIZE(periods); i++) {
         struct perf_event_attr attr = event_attr(PERF_TYPE_RAW, INST_RETIRED);
         const uint64_t rounds = 100 * periods[i];
-        const uint64_t *ip;
-        uint64_t samples = 0;
+        const struct {
+            uint64_t ip, abi, user_pc;
+        } * sample;
+        uint64_t samples = 0, in_kernel = 0;
         Ring *ring;
         int fd;
 
         attr.sample_period = periods[i];
-        attr.sample_type = PERF_SAMPLE_IP;
+        attr.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_REGS_USER;
+        attr.sample_regs_user = UINT64_C(1) << PERF_REG_ARM64_PC;
         fd = event_open(&attr, -1);
         ring = ring_map(fd, 4);
         run_enabled(fd, divide, rounds, NULL);
-        while ((ip = ring_next_sample(ring))) {
+        while ((sample = (const void *)ring_next_sample(ring))) {
             /* Three instructions come before the loop, which has three. */
             uint64_t retired = ++samples * periods[i];
 
             if (retired >= 3 && retired < 3 * rounds) {
-                CHECK_EQ(*ip, (uintptr_t)divide + 4 * (retired % 3));
+                CHECK_EQ(sample->user_pc,
+                         (uintptr_t)divide + 4 * (retired % 3));
+            }
+            if (sample->ip) {
+                CHECK_EQ(sample->ip, sample->user_pc);
+            } else {
+                in_kernel++;
             }
         }
+        note("%" PRIu64 " samples were in the kernel", in_kernel);
+        CHECK_RANGE(in_kernel, 0, samples / 10);
         CHECK_RANGE(samples, 300, (3 * rounds + 9) / periods[i]);
         ring_unmap(ring);
         close(fd);
