@@ -33,33 +33,59 @@ defaults() {
         fail "ls never reached __libc_start_main"
 }
 
-# Arguments: the options for perf record.
-threads() {
+expect_four_workers() {
     local n
-    perf record -e cs_etm//u -m,16M "$@" -- arm-workload threads
     decode
     for n in 0 1 2 3; do
         expect_rounds "worker$n" "$n" $(((n + 1) * 10000))
     done
 }
 
+# start_recording OPTION...: return once the trace is on.
+start_recording() {
+    mkfifo control ack
+    perf record -e cs_etm//u "$@" --delay=-1 --control=fifo:control,ack &
+    recorder=$!
+    echo enable >control
+    read -r _ <ack
+}
+
+stop_recording() {
+    echo stop >control
+    wait "$recorder"
+}
+
+threads() {
+    perf record -e cs_etm//u -m,16M -- arm-workload threads
+    expect_four_workers
+}
+
+# No exec may be traced: perf would decode what ran before it with the mappings
+# from after it, and where they overlap, lose that CPU's trace until a sync.
+system_wide() {
+    local workload
+    coproc CUED { exec arm-workload cued-threads; }
+    workload=$CUED_PID
+    read -r -u "${CUED[0]}" _
+    # Output would wake init, whose program perf cannot read.
+    start_recording -m,16M --all-cpus 2>messages
+    echo >&"${CUED[1]}"
+    wait "$workload"
+    stop_recording || fail "$(cat messages)"
+    expect_four_workers
+}
+
 # Arguments: the workers that must have been traced. Each is known by its own
 # function: with --per-thread, perf decodes all buffers as one thread's.
 attach() {
-    local n line recorder
-    mkfifo control ack
+    local n line
     coproc PAIR { exec arm-workload pair; }
     read -r -u "${PAIR[0]}" line
-    perf record -e cs_etm//u --per-thread --pid "$PAIR_PID" \
-        --delay=-1 --control=fifo:control,ack &
-    recorder=$!
-    echo enable >control
-    read -r line <ack
+    start_recording --per-thread --pid "$PAIR_PID"
     echo >&"${PAIR[1]}"
     read -r -u "${PAIR[0]}" line
     [[ $line == "done" ]]
-    echo stop >control
-    wait "$recorder"
+    stop_recording
     echo >&"${PAIR[1]}"
     perf script --itrace=b -F comm,ip,sym,symoff >branches
     for n; do

@@ -1,5 +1,5 @@
 /*
- * Programs for perf to trace: `arm-workload ratio|phases|threads|pair`.
+ * Programs for perf to trace, chosen by the one argument.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -176,10 +176,15 @@ int main(int argc, char **argv)
         run_phases();
     } else if (strcmp(mode, "threads") == 0) {
         run_worker(&(int){0});
+    } else if (strcmp(mode, "cued-threads") == 0) {
+        say("ready");
+        await_line();
+        run_worker(&(int){0});
     } else if (strcmp(mode, "pair") == 0) {
         run_pair();
     } else {
-        fputs("usage: arm-workload ratio|phases|threads|pair\n", stderr);
+        fputs("usage: arm-workload ratio|phases|threads|cued-threads|pair\n",
+              stderr);
         return EXIT_FAILURE;
     }
     return 0;
