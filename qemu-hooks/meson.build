@@ -4,3 +4,12 @@
 subdir('common')
 subdir('x86')
 subdir('arm')
+
+system_ss.add(files(
+  '../hw-share/attributes.c',
+  '../hw-share/contents.c',
+  '../hw-share/device.c',
+  '../hw-share/names.c',
+  '../hw-share/nodes.c',
+  '../hw-share/server.c',
+))

@@ -1,0 +1,9 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+test(
+  'share-server',
+  executable('server', 'server.c', link_with: share_library, dependencies: drive),
+  env: test_env,
+  protocol: 'tap',
+  suite: 'unit',
+)
