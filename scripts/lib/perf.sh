@@ -30,6 +30,8 @@ build_perf() {
 
     rm -rf "$layer"
     install -D "$objects/perf" "$layer$prefix/bin/perf"
+    install -D "$source/tools/perf/perf-archive.sh" "$layer$prefix/libexec/perf-core/perf-archive"
+    install "$source/tools/perf/perf-iostat.sh" "$layer$prefix/libexec/perf-core/perf-iostat"
     mkdir -p "$layer$prefix"/{libexec/perf-core/{tests,scripts},src/tools/perf/tests}
     cp -r "$source/tools/perf/tests/shell" "$layer$prefix/libexec/perf-core/tests"
     cp -r "$source/tools/perf/scripts/python" "$layer$prefix/libexec/perf-core/scripts"

@@ -68,3 +68,19 @@ patched_tree() {
     done
     rsync --recursive --checksum "$staging/" "$tree"
 }
+
+# add_fixes PROJECT NAME: append the fixes of upstream's bugs in `linux` or `perf`
+# to $patches. `stock` gets none, and `without-FIX` all but that one.
+add_fixes() {
+    local patch
+    for patch in "$top/guest-kernel/fixes/$1"/*.patch; do
+        if [[ $2 != stock && $patch != */????-"${2#without-}".patch ]]; then
+            patches+=("$patch")
+        fi
+    done
+}
+
+# patch_bodies: all of $patches that can change a build, so not their messages.
+patch_bodies() {
+    sed -s '1,/^diff --git/d' "${patches[@]}" /dev/null
+}
