@@ -24,6 +24,8 @@ enum {
     INSN_LOCKED = 1 << 2,
     /* A string operation, whose accesses come by retire_repeat_access(). */
     INSN_REPEATS = 1 << 3,
+    /* Its load is a software prefetch, which the model takes for an L1 hit. */
+    INSN_PREFETCHES = 1 << 4,
 };
 
 typedef struct BlockInsn {
@@ -53,7 +55,7 @@ static inline uint64_t block_insn_tally(const BlockInsn *insn)
 /* The INSN_LOADS and INSN_STORES that leave an address in Retire.addresses. */
 static inline unsigned block_insn_accesses(const BlockInsn *insn)
 {
-    return insn->flags & INSN_REPEATS
+    return insn->flags & (INSN_REPEATS | INSN_PREFETCHES)
                ? 0
                : insn->flags & (INSN_LOADS | INSN_STORES);
 }

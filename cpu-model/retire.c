@@ -48,6 +48,12 @@ static void model_accesses(Retire *r, uint64_t *counts, const BlockInsn *insn)
             address++;
         }
     }
+    if (insn->flags & INSN_PREFETCHES) {
+        counts[SIGNAL_LOAD_L1]++;
+        r->last.access[ACCESS_LOAD] = (RetiredAccess){
+            r->prefetch_address,
+            {.source = SOURCE_L1, .latency = TIMING_L1_LATENCY}};
+    }
     if (insn->flags & INSN_REPEATS) {
         memcpy(r->last.access, r->repeated, sizeof(r->repeated));
         memset(r->repeated, 0, sizeof(r->repeated));

@@ -56,6 +56,7 @@ typedef struct Retire {
     uint64_t tallies[RETIRE_LEVELS][BRANCH_KINDS]; /* by how the block ended */
     uint64_t pc; /* of the running block, if it is modelled or careful */
     uint64_t addresses[BLOCK_MAX_ACCESSES]; /* its own, if it is modelled */
+    uint64_t prefetch_address;
 
     uint64_t mispredictions[RETIRE_LEVELS][BRANCH_KINDS]; /* more tallies */
     int64_t settled_fuel; /* differs from fuel if there may be tallies */

@@ -56,9 +56,13 @@ BEGIN memory, \bits
     fxrstor scratch         /* load */
     fldt scratch + 512      /* load */
     fstpt scratch + 512     /* store */
-    lea scratch, %eax       /* and four that are neither */
-    nopl scratch
+    prefetchnta scratch     /* five loads */
     prefetcht0 scratch
+    prefetcht1 scratch
+    prefetcht2 scratch
+    prefetchw scratch
+    lea scratch, %eax       /* and three that are neither */
+    nopl scratch
     clflush scratch
 END
 

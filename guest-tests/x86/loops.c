@@ -22,7 +22,7 @@ const Workload common_workloads[] = {
               .returns = 2}},
     {WORKLOAD(far_calls),
      .body = {5, .loads = 2, .stores = 3, .jumps = 1, .far = 2}},
-    {WORKLOAD(memory), .body = {18, .loads = 9, .stores = 8}},
+    {WORKLOAD(memory), .body = {22, .loads = 14, .stores = 8}},
     {WORKLOAD(strings), .body = {10, .loads = 4, .stores = 3}},
     {WORKLOAD(split_lock), .body = {3, .loads = 1, .stores = 1}},
     {WORKLOAD(self_modifying), .body = {3, .loads = 1, .stores = 1}},

@@ -111,7 +111,8 @@ TEST(interrupts_with_skid, ODD_MACHINE)
         }
     }
     note("%ld of %ld interrupts skidded into the kernel", in_kernel, samples);
-    CHECK_RANGE(in_kernel, 0, samples / 2);
+    /* The skid is 17 instructions in 10007, though slow ones. */
+    CHECK_RANGE(in_kernel, 0, samples / 50);
     CHECK_EQ(samples, nops_instructions(passes) / PERIOD);
     CHECK_EQ(event_read(sampler.fd), nops_instructions(passes));
 }
@@ -214,6 +215,8 @@ TEST(load_latency_and_stores, "")
             CHECK_EQ((sample[1] - (uintptr_t)scratch) % 256, 0);
             CHECK_RANGE(sample[2], 200, 230);
             CHECK_EQ(source_of(sample).mem_lvl_num, PERF_MEM_LVLNUM_RAM);
+            CHECK(!(source_of(sample).mem_snoop & PERF_MEM_SNOOP_HIT),
+                  "a load from RAM hit another cache");
             found++;
         }
     }

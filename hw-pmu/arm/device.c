@@ -46,6 +46,10 @@ static int pmu_post_load(void *opaque, int version_id)
 {
     PmuCpu *s = opaque;
 
+    /* An interrupt that was being held back comes now. */
+    if (pmuv3_interrupt_level(&s->pmu) && !s->irq_level) {
+        pmuv3_hold(&s->pmu, 1);
+    }
     pmuv3_restart(&s->pmu);
     retire_vcpu_replan(&s->vcpu);
     return 0;

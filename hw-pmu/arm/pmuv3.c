@@ -2,6 +2,12 @@
  * The PMUv3 counters. Every exception level is taken to be Non-secure, and
  * nothing counts at EL3.
  *
+ * A period that is shorter than the way out of the interrupt's own handler
+ * overflows again before the interrupted code has moved. On silicon Linux then
+ * throttles the event, but an emulator never reaches the rate at which it does.
+ * The architecture lets an interrupt be late, so after a few such returns ours
+ * waits for HOLD_INSTRUCTIONS.
+ *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "hw-pmu/arm/pmuv3.h"
@@ -30,6 +36,10 @@
 #define TYPE_INCLUDE_EL2 (1u << 27)
 #define TYPE_EXCLUDE_EL0 (1u << 30)
 #define TYPE_EXCLUDE_EL1 (1u << 31)
+
+#define MAX_FUTILE_RETURNS 4
+#define HOLD_INSTRUCTIONS 2000
+#define ALL_LEVELS ((1u << RETIRE_LEVELS) - 1)
 
 #define CYCLE_DIVISOR 64
 #define CYCLE_BIT (1u << PMUV3_CYCLE_COUNTER)
@@ -148,9 +158,39 @@ static bool is_divided(const Pmuv3 *pmu, unsigned n)
            (pmu->pmcr & (PMCR_D | PMCR_LC)) == PMCR_D;
 }
 
+/* Returns whether a hold has just ended. */
+static bool pmuv3_count_hold(Pmuv3 *pmu)
+{
+    uint64_t retired;
+
+    if (!pmu->hold_left) {
+        return false;
+    }
+    retired = meter_take(&pmu->hold_meter, pmu->retire);
+    pmu->hold_left -= retired < pmu->hold_left ? retired : pmu->hold_left;
+    return !pmu->hold_left;
+}
+
+void pmuv3_hold(Pmuv3 *pmu, uint64_t instructions)
+{
+    pmu->hold_left = instructions;
+    meter_start(&pmu->hold_meter, pmu->retire, SIGNALS(INSTRUCTIONS),
+                ALL_LEVELS);
+}
+
+void pmuv3_exception_return(Pmuv3 *pmu)
+{
+    if (pmuv3_interrupt_level(pmu)) {
+        pmu->futile_returns++;
+    } else if (!pmu->hold_left) {
+        pmu->futile_returns = 0;
+    }
+}
+
 bool pmuv3_count(Pmuv3 *pmu)
 {
-    bool overflowed = false;
+    bool released = pmuv3_count_hold(pmu), overflowed = false;
+    bool was_idle = !pmu->hold_left && !pmuv3_interrupt_level(pmu);
 
     FOR_EACH_COUNTER(n, pmu->metered)
     {
@@ -163,12 +203,19 @@ bool pmuv3_count(Pmuv3 *pmu)
         }
         overflowed |= add(pmu, n, events);
     }
-    return overflowed;
+    if (overflowed && was_idle && pmu->futile_returns >= MAX_FUTILE_RETURNS) {
+        pmuv3_hold(pmu, HOLD_INSTRUCTIONS);
+        pmu->held();
+    }
+    return overflowed || released;
 }
 
 void pmuv3_budget(Pmuv3 *pmu)
 {
     budget_begin(pmu->retire);
+    if (pmu->hold_left) {
+        budget_add(pmu->retire, &pmu->hold_meter, pmu->hold_left);
+    }
     FOR_EACH_COUNTER(n, pmu->metered)
     {
         uint64_t room = headroom(pmu, n);
@@ -212,7 +259,8 @@ void pmuv3_restart(Pmuv3 *pmu)
 
 bool pmuv3_interrupt_level(const Pmuv3 *pmu)
 {
-    return pmu->overflows & pmu->interrupts & switched_on(pmu);
+    return !pmu->hold_left &&
+           pmu->overflows & pmu->interrupts & switched_on(pmu);
 }
 
 void pmuv3_reset(Pmuv3 *pmu)

@@ -35,6 +35,8 @@ typedef struct Pmuv3 {
     bool has_long_counters; /* FEAT_PMUv3p5 */
     /* Told of each event that is counted but not modelled. */
     void (*unmodelled)(uint32_t code);
+    /* Told whenever an interrupt is held back. */
+    void (*held)(void);
 
     uint32_t pmcr;
     uint32_t enabled;
@@ -47,6 +49,10 @@ typedef struct Pmuv3 {
 
     uint32_t metered; /* the counters whose meters run */
     Meter meters[PMUV3_COUNTERS];
+
+    unsigned futile_returns; /* in a row, with the interrupt up again */
+    uint64_t hold_left;      /* instructions until it may rise */
+    Meter hold_meter;
 } Pmuv3;
 
 void pmuv3_reset(Pmuv3 *pmu);
@@ -57,7 +63,7 @@ uint64_t pmuv3_read(Pmuv3 *pmu, unsigned el, Pmuv3Register reg,
 void pmuv3_write(Pmuv3 *pmu, unsigned el, Pmuv3Register reg, unsigned counter,
                  uint64_t value);
 
-/* Bring the counters up to date, and return whether any overflowed. */
+/* Bring the counters up to date. Returns whether the interrupt may rise. */
 bool pmuv3_count(Pmuv3 *pmu);
 
 /* Draw up a new budget, for counters that are up to date. */
@@ -67,5 +73,11 @@ void pmuv3_budget(Pmuv3 *pmu);
 void pmuv3_restart(Pmuv3 *pmu);
 
 bool pmuv3_interrupt_level(const Pmuv3 *pmu);
+
+/* Keep the interrupt low for so many instructions. Then draw up a budget. */
+void pmuv3_hold(Pmuv3 *pmu, uint64_t instructions);
+
+/* The CPU is about to return from an exception. */
+void pmuv3_exception_return(Pmuv3 *pmu);
 
 #endif

@@ -46,6 +46,23 @@ static void report_unmodelled(uint32_t code)
     }
 }
 
+static void report_held(void)
+{
+    static bool told;
+
+    if (!qatomic_xchg(&told, true)) {
+        qemu_log_mask(LOG_UNIMP,
+                      "pmuv3: throttling is not modelled, so a period that its "
+                      "own interrupt outlasts loses samples; lengthen it, or "
+                      "sample only user code\n");
+    }
+}
+
+void pmu_cpu_exception_return(CPUARMState *env)
+{
+    pmuv3_exception_return(&pmu_of(env)->pmu);
+}
+
 static bool update(RetireVcpu *vcpu)
 {
     PmuCpu *s = container_of(vcpu, PmuCpu, vcpu);
@@ -218,6 +235,7 @@ void pmu_cpu_attach(PmuCpu *s, ARMCPU *cpu, const TimingGeometry *geometry)
         .has_el2 = arm_feature(&cpu->env, ARM_FEATURE_EL2),
         .has_long_counters = cpu_isar_feature(any_pmuv3p5, cpu),
         .unmodelled = report_unmodelled,
+        .held = report_held,
     };
     cpu->env.probe.retire = &s->vcpu;
     g_hash_table_foreach(cpu->cp_regs, take_over_register, NULL);

@@ -20,4 +20,7 @@ typedef struct PmuCpu {
 /* Take the place of the CPU's own, clock-driven PMU. */
 void pmu_cpu_attach(PmuCpu *s, ARMCPU *cpu, const TimingGeometry *geometry);
 
+/* The CPU, which has a PmuCpu, is about to complete an ERET. */
+void pmu_cpu_exception_return(CPUARMState *env);
+
 #endif

@@ -37,10 +37,14 @@ static CounterSetup decode_general(IcelakePmu *pmu, uint64_t evtsel)
         setup.thresholded = evtsel & (EVTSEL_CMASK | EVTSEL_EDGE);
     }
     if (!event) {
-        pmu->host->unmodelled(pmu, code);
+        pmu->host->unmodelled(pmu, code, 0);
         return setup;
     }
     setup.signals = icelake_event_signals(event, &pmu->regs);
+    if (!setup.signals && icelake_offcore_response(event, &pmu->regs)) {
+        pmu->host->unmodelled(pmu, code,
+                              icelake_offcore_response(event, &pmu->regs));
+    }
     setup.levels = levels_of(evtsel & EVTSEL_OS, evtsel & EVTSEL_USR);
     return setup;
 }
@@ -90,7 +94,9 @@ static void plan(IcelakePmu *pmu)
         unsigned levels = counter->setup.levels;
 
         budget_add(r, &counter->events,
-                   COUNTER_MASK + 1 - pmu->regs.counter[i]);
+                   pmu->retrying & counter_bit(i)
+                       ? 1
+                       : COUNTER_MASK + 1 - pmu->regs.counter[i]);
         if (counter->setup.thresholded) {
             stop_after_each_insn(r, levels);
         }
@@ -159,7 +165,7 @@ static void advance(IcelakePmu *pmu, int i)
                                gain, meter_take(&counter->cycles, pmu->retire));
     }
     *value += gain;
-    if (*value > COUNTER_MASK) {
+    if (*value > COUNTER_MASK || (gain && pmu->retrying & counter_bit(i))) {
         *value &= COUNTER_MASK;
         pmu->overflowed |= counter_bit(i);
     }
@@ -213,6 +219,8 @@ void icelake_serve(IcelakePmu *pmu, bool in_shadow)
     uint64_t causes = interrupting(pmu, pmu->overflowed);
 
     pmu->regs.global_status |= pmu->overflowed;
+    pmu->armed &= ~pmu->overflowed;
+    pmu->retrying &= ~pmu->overflowed;
     if (pebs_sample(pmu, pmu->overflowed & pmu->regs.pebs_enable)) {
         pmu->regs.global_status |= STATUS_PEBS_THRESHOLD;
         causes |= STATUS_PEBS_THRESHOLD;
@@ -231,6 +239,13 @@ void icelake_serve(IcelakePmu *pmu, bool in_shadow)
             interrupt(pmu);
         }
     }
+    icelake_restart(pmu);
+}
+
+void icelake_debug_exception(IcelakePmu *pmu)
+{
+    icelake_update(pmu);
+    pmu->regs.debugctl &= ~(uint64_t)(DEBUGCTL_LBR | DEBUGCTL_BTF);
     icelake_restart(pmu);
 }
 

@@ -1,5 +1,5 @@
 /*
- * What CPUID says about the Ice Lake PMU and its modelled caches.
+ * What CPUID says about the Ice Lake PMU, its modelled caches and the TSC.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -12,6 +12,8 @@ enum {
     LEAF_DESCRIPTORS = 2,
     LEAF_CACHES = 4,
     LEAF_PERFMON = 0xa,
+    LEAF_TSC = 0x15,
+    LEAF_FREQUENCY = 0x16,
 };
 
 #define ECX_DTES64 (1u << 2)
@@ -26,13 +28,33 @@ enum {
 #define ARCHITECTURAL_EVENTS 8
 #define ANYTHREAD_DEPRECATED (1u << 15)
 
-void icelake_cpuid(const Timing *timing, bool hypervisor, uint32_t leaf,
-                   uint32_t subleaf, CpuidLeaf *answer)
+/* The crystal also drives the APIC's timer, which in QEMU has this rate. */
+#define CRYSTAL_HZ UINT64_C(1000000000)
+
+/* Linux multiplies the crystal's kHz by this, in 32 bits. */
+#define TSC_NUMERATOR 4000
+
+#define HZ_PER_MHZ 1000000
+
+/* The TSC must be exact. The crystal takes up what the ratio leaves over. */
+static CpuidLeaf icelake_tsc_leaf(uint64_t tsc_hz)
+{
+    uint64_t denominator = (TSC_NUMERATOR * CRYSTAL_HZ + tsc_hz / 2) / tsc_hz;
+
+    return (CpuidLeaf){
+        .eax = denominator,
+        .ebx = TSC_NUMERATOR,
+        .ecx = tsc_hz * denominator / TSC_NUMERATOR,
+    };
+}
+
+void icelake_cpuid(const Timing *timing, const CpuidSettings *settings,
+                   uint32_t leaf, uint32_t subleaf, CpuidLeaf *answer)
 {
     switch (leaf) {
     case LEAF_FEATURES:
         answer->ecx |= ECX_DTES64 | ECX_PDCM;
-        answer->ecx &= hypervisor ? UINT32_MAX : ~ECX_HYPERVISOR;
+        answer->ecx &= settings->hypervisor ? UINT32_MAX : ~ECX_HYPERVISOR;
         answer->edx |= EDX_DS;
         break;
     case LEAF_DESCRIPTORS:
@@ -55,6 +77,14 @@ void icelake_cpuid(const Timing *timing, bool hypervisor, uint32_t leaf,
             .ecx = (1 << FIXED_COUNTERS) - 1,
             .edx = ANYTHREAD_DEPRECATED | COUNTER_BITS << 5 | FIXED_COUNTERS,
         };
+        break;
+    case LEAF_TSC:
+        *answer = icelake_tsc_leaf(settings->tsc_hz);
+        break;
+    case LEAF_FREQUENCY:
+        /* The base and the highest frequency. */
+        *answer = (CpuidLeaf){0};
+        answer->eax = answer->ebx = settings->tsc_hz / HZ_PER_MHZ;
         break;
     default:
         break;

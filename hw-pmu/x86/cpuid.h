@@ -8,12 +8,19 @@
 
 #include "cpu-model/timing.h"
 
+#define ICELAKE_LAST_LEAF 0x16
+
+typedef struct CpuidSettings {
+    bool hypervisor;
+    uint64_t tsc_hz;
+} CpuidSettings;
+
 typedef struct CpuidLeaf {
     uint32_t eax, ebx, ecx, edx;
 } CpuidLeaf;
 
 /* Amend what the CPU would answer without a PMU. */
-void icelake_cpuid(const Timing *timing, bool hypervisor, uint32_t leaf,
-                   uint32_t subleaf, CpuidLeaf *answer);
+void icelake_cpuid(const Timing *timing, const CpuidSettings *settings,
+                   uint32_t leaf, uint32_t subleaf, CpuidLeaf *answer);
 
 #endif

@@ -14,6 +14,7 @@
 
 #include "hw-pmu/x86/device.h"
 #include "hw-pmu/x86/msr.h"
+#include "hw-pmu/x86/tsc.h"
 #include "qemu-hooks/common/timing-properties.h"
 
 static const TimingGeometry icelake_geometry = {
@@ -60,6 +61,24 @@ static const VMStateDescription vmstate_threshold = {
         },
 };
 
+static bool icelake_armed_needed(void *opaque)
+{
+    return ((X86Pmu *)opaque)->core.armed;
+}
+
+static const VMStateDescription vmstate_armed = {
+    .name = TYPE_ICELAKE_PMU "/armed",
+    .version_id = 1,
+    .minimum_version_id = 1,
+    .needed = icelake_armed_needed,
+    .fields =
+        (const VMStateField[]){
+            VMSTATE_UINT64(core.armed, X86Pmu),
+            VMSTATE_UINT64(core.retrying, X86Pmu),
+            VMSTATE_END_OF_LIST(),
+        },
+};
+
 /* The modelled caches and predictors stay behind, and start cold. */
 static const VMStateDescription vmstate_pmu = {
     .name = TYPE_ICELAKE_PMU,
@@ -95,6 +114,7 @@ static const VMStateDescription vmstate_pmu = {
             VMSTATE_UINT64(core.skid_left, X86Pmu),
             VMSTATE_END_OF_LIST(),
         },
+    .subsections = (const VMStateDescription *const[]){&vmstate_armed, NULL},
 };
 
 /* Only a reset of the machine does this. As on silicon, INIT does not. */
@@ -122,6 +142,7 @@ static void attach(IcelakeDevice *s, CPUState *cpu)
     pmu->core.address_bits = cpu_x86_virtual_addr_width(env);
     reset(pmu);
     env->pmu = pmu;
+    env->cpuid_level = MAX(env->cpuid_level, ICELAKE_LAST_LEAF);
     qemu_register_reset(reset, pmu);
     vmstate_register(NULL, X86_CPU(cpu)->apic_id, &vmstate_pmu, pmu);
 }
@@ -163,6 +184,9 @@ static void icelake_realize(DeviceState *dev, Error **errp)
         return;
     }
     s->geometry.width = ICELAKE_WIDTH;
+    s->cpuid.tsc_hz = tsc_measure_hz();
+    s->unmodelled =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     CPU_FOREACH (cpu) {
         attach(s, cpu);
     }
@@ -173,7 +197,7 @@ static void icelake_realize(DeviceState *dev, Error **errp)
 
 static const Property icelake_properties[] = {
     DEFINE_PROP_UINT32("pmi-skid", IcelakeDevice, pmi_skid, 0),
-    DEFINE_PROP_BOOL("hypervisor", IcelakeDevice, hypervisor, true),
+    DEFINE_PROP_BOOL("hypervisor", IcelakeDevice, cpuid.hypervisor, true),
 };
 
 static void icelake_class_init(ObjectClass *class, void *data)

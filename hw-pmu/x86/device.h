@@ -15,8 +15,8 @@
 
 #include "cpu.h"
 #include "hw/qdev-core.h"
-#include "qemu/bitmap.h"
 
+#include "hw-pmu/x86/cpuid.h"
 #include "hw-pmu/x86/pmu.h"
 #include "qemu-hooks/common/vcpu.h"
 
@@ -28,13 +28,14 @@ struct IcelakeDevice {
 
     TimingGeometry geometry;
     uint32_t pmi_skid;
-    bool hypervisor;
+    CpuidSettings cpuid;
 
     DeviceListener listener;
 
     /* What has been logged, by any vCPU. */
     unsigned misuses[MISUSES];
-    DECLARE_BITMAP(unmodelled, EVTSEL_CODE + 1);
+    GHashTable *unmodelled; /* of what its lines have named */
+    GMutex unmodelled_lock;
 };
 
 /* One CPU's share of the device. It lies in CPUX86State.pmu_space. */

@@ -27,6 +27,9 @@ enum {
     OFFCORE_LOCAL_MEMORY = 1 << 26,
 };
 
+#define OFFCORE_SNOOP_NONE (UINT64_C(1) << 31)
+#define OFFCORE_SNOOP_NOT_NEEDED (UINT64_C(1) << 32)
+
 #define S SIGNALS
 #define EACH_SIDE(source) \
     (S(LOAD_##source) | S(STORE_##source) | S(FETCH_##source))
@@ -55,7 +58,7 @@ const PmuEvent icelake_events[] = {
     {0x80c4, "br_inst_retired.indirect", S(INDIRECT_JUMP) | S(INDIRECT_CALL),
      "near indirect jumps and calls"},
     {0x81d0, "mem_inst_retired.all_loads", S(LOADS),
-     "instructions that read memory"},
+     "instructions that read or prefetch memory"},
     {0x82d0, "mem_inst_retired.all_stores", S(STORES),
      "instructions that write memory"},
 
@@ -195,17 +198,33 @@ const PmuEvent *icelake_find_event(uint32_t code)
     return NULL;
 }
 
-/* There is one node and no other cache, so nothing is remote or snooped. */
+/*
+ * A response must match "any", or else both a supplier and a snoop result.
+ * There is one node and no other cache, so nothing is remote or snooped.
+ */
 static Signals offcore_signals(uint64_t select)
 {
     Signals requests = (select & OFFCORE_LOAD ? SIGNALS_L2_MISSES(LOAD) : 0) |
                        (select & OFFCORE_STORE ? SIGNALS_L2_MISSES(STORE) : 0) |
                        (select & OFFCORE_FETCH ? SIGNALS_L2_MISSES(FETCH) : 0);
-    Signals responses = (select & OFFCORE_ANY_RESPONSE ? L2_MISSES : 0) |
-                        (select & OFFCORE_LLC_HIT ? EACH_SIDE(LLC) : 0) |
-                        (select & OFFCORE_LOCAL_MEMORY ? EACH_SIDE(MEMORY) : 0);
+    Signals responses = select & OFFCORE_ANY_RESPONSE ? L2_MISSES : 0;
 
+    if (select & OFFCORE_LLC_HIT && select & OFFCORE_SNOOP_NOT_NEEDED) {
+        responses |= EACH_SIDE(LLC);
+    }
+    if (select & OFFCORE_LOCAL_MEMORY &&
+        select & (OFFCORE_SNOOP_NONE | OFFCORE_SNOOP_NOT_NEEDED)) {
+        responses |= EACH_SIDE(MEMORY);
+    }
     return requests & responses;
+}
+
+uint64_t icelake_offcore_response(const PmuEvent *event,
+                                  const IcelakeRegisters *regs)
+{
+    return event->code == OFFCORE_RESPONSE_0   ? regs->offcore_rsp[0]
+           : event->code == OFFCORE_RESPONSE_1 ? regs->offcore_rsp[1]
+                                               : 0;
 }
 
 Signals icelake_event_signals(const PmuEvent *event,
@@ -213,9 +232,8 @@ Signals icelake_event_signals(const PmuEvent *event,
 {
     switch (event->code) {
     case OFFCORE_RESPONSE_0:
-        return offcore_signals(regs->offcore_rsp[0]);
     case OFFCORE_RESPONSE_1:
-        return offcore_signals(regs->offcore_rsp[1]);
+        return offcore_signals(icelake_offcore_response(event, regs));
     case LOAD_LATENCY:
         return regs->pebs_ld_lat < TIMING_L1_LATENCY
                    ? SIGNAL_RANGE(LOAD_L1, LOAD_MEMORY)

@@ -21,4 +21,8 @@ const PmuEvent *icelake_find_event(uint32_t code);
 Signals icelake_event_signals(const PmuEvent *event,
                               const IcelakeRegisters *regs);
 
+/* What an offcore event selects now; 0 for any other. */
+uint64_t icelake_offcore_response(const PmuEvent *event,
+                                  const IcelakeRegisters *regs);
+
 #endif

@@ -124,15 +124,21 @@ static void misuse(IcelakePmu *core, IcelakeMisuse rule, uint32_t msr,
     }
 }
 
-static void unmodelled(IcelakePmu *core, uint16_t code)
+static void unmodelled(IcelakePmu *core, uint16_t code, uint64_t response)
 {
-    unsigned long *word = &outer(core)->device->unmodelled[BIT_WORD(code)];
+    IcelakeDevice *device = outer(core)->device;
+    g_autoptr(GMutexLocker) locker =
+        g_mutex_locker_new(&device->unmodelled_lock);
+    char *what = code == UNCORE_EVENT ? g_strdup("the uncore")
+                 : response
+                     ? g_strdup_printf("event 0x%04x with response 0x%" PRIx64,
+                                       code, response)
+                     : g_strdup_printf("event 0x%04x", code);
 
-    if (!(qatomic_fetch_or(word, BIT_MASK(code)) & BIT_MASK(code))) {
+    if (g_hash_table_add(device->unmodelled, what)) {
         qemu_log_mask(LOG_UNIMP,
-                      TYPE_ICELAKE_PMU
-                      ": event 0x%04x is not modelled and counts 0\n",
-                      code);
+                      TYPE_ICELAKE_PMU ": %s is not modelled and counts 0\n",
+                      what);
     }
 }
 

@@ -17,6 +17,10 @@
 #define RDPMC_FIXED 0x40000000
 #define RDPMC_METRICS 0x20000000
 
+#define MSR_UNC_PERF_FIXED_CTRL 0x394
+#define MSR_UNC_ARB_PERFEVTSEL0 0x3b2
+#define MSR_UNC_ARB_PERFEVTSEL1 0x3b3
+
 #define ANY UINT64_MAX
 #define READ_ONLY 0
 #define STATUS_BITS                                         \
@@ -70,7 +74,10 @@ static const MsrBlock blocks[] = {
     BLOCK(LBR_INFO_0, LBR_ENTRIES, ANY, AT(lbr_info), false),
 };
 
-/* Where other Intel PMUs have registers. Software probes for the layout. */
+/*
+ * Where other Intel PMUs have registers, and the counters of Ice Lake that are
+ * not modelled. Software probes for them, and QEMU alone would answer 0.
+ */
 static const struct {
     uint32_t first, last;
 } absent[] = {
@@ -81,8 +88,19 @@ static const struct {
     {0x6a0, 0x6bf},   {0xde0, 0xdff},   /* a deeper LBR */
     {0x14ce, 0x14cf}, {0x1200, 0x123f}, /* the architectural LBR */
     {0x1500, 0x153f}, {0x1600, 0x163f},
-    {0x1900, 0x19ff}, /* version 6 counters */
+    {0x1900, 0x19ff},                 /* version 6 counters */
+    {0x3f8, 0x3fa},   {0x3fc, 0x3fe}, /* C-state residencies */
+    {0x60d, 0x60d},   {0x630, 0x632}, /* more of those */
+    {0x64e, 0x64e},                   /* productive cycles */
 };
+
+/* Software cannot probe for the uncore, so its registers stay with QEMU. */
+static bool enables_uncore_event(uint32_t msr, uint64_t value)
+{
+    return value & EVTSEL_EN &&
+           (msr == MSR_UNC_PERF_FIXED_CTRL || msr == MSR_UNC_ARB_PERFEVTSEL0 ||
+            msr == MSR_UNC_ARB_PERFEVTSEL1);
+}
 
 static const MsrBlock *find_block(uint32_t msr)
 {
@@ -190,6 +208,9 @@ MsrResult icelake_check_write(IcelakePmu *pmu, uint32_t msr, uint64_t value)
     const MsrBlock *block = find_block(msr);
     IcelakeMisuse rule;
 
+    if (enables_uncore_event(msr, value)) {
+        pmu->host->unmodelled(pmu, UNCORE_EVENT, 0);
+    }
     if (!block) {
         return not_here(msr);
     }
@@ -231,6 +252,12 @@ void icelake_write_msr(IcelakePmu *pmu, uint32_t msr, uint64_t value)
         *storage(pmu, block, msr) = value;
         break;
     }
+    if (block->offset == AT(counter) || block->first == IA32_FIXED_CTR0) {
+        pmu->armed &=
+            ~counter_bit((int)(storage(pmu, block, msr) - pmu->regs.counter));
+    }
+    pmu->armed &= pmu->regs.pebs_enable;
+    pmu->retrying = pmu->armed;
     if (block->selects) {
         icelake_decode(pmu);
     }

@@ -4,6 +4,11 @@
  * The event that wraps a counter is the one that is sampled. Older CPUs only
  * arm on it and sample the next, which loses one count for each record.
  *
+ * A counter that finds the buffer full counts on, and stays armed. Linux leaves
+ * room for only twelve records while its interrupt is on the way, and never
+ * reloads such a counter itself. So the first event after any write to the PMU
+ * tries again, and has a record for each period that has passed.
+ *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "hw-pmu/x86/pebs.h"
@@ -24,7 +29,7 @@ enum {
     DATA_SOURCE_FILL_BUFFER = 0x2,
     DATA_SOURCE_L2 = 0x3,
     DATA_SOURCE_LLC = 0x4,
-    DATA_SOURCE_LOCAL_MEMORY = 0xa,
+    DATA_SOURCE_LOCAL_MEMORY = 0xc, /* exclusive; 0xa is a snoop hit too */
     DATA_SOURCE_STLB_MISS = 0x10,
     DATA_SOURCE_LOCKED = 0x20,
 };
@@ -171,7 +176,8 @@ static bool read_ds(IcelakePmu *pmu, uint64_t *ds)
 }
 
 /* Returns false if the buffer is full, or cannot be written. */
-static bool append(IcelakePmu *pmu, uint64_t *ds, Record *record)
+static bool append(IcelakePmu *pmu, uint64_t *ds, Record *record,
+                   uint64_t counters)
 {
     uint64_t field =
         pmu->regs.ds_area + DS_PEBS_OFFSET + DS_INDEX * sizeof(*ds);
@@ -182,6 +188,7 @@ static bool append(IcelakePmu *pmu, uint64_t *ds, Record *record)
         return refuse(pmu, MISUSE_PEBS_TOO_SMALL, ds[DS_MAXIMUM] - ds[DS_BASE]);
     }
     if (size > ds[DS_MAXIMUM] - ds[DS_INDEX]) {
+        pmu->armed |= counters;
         return false;
     }
     if (!pmu->host->copy(pmu, ds[DS_INDEX], record->words, size, true)) {
@@ -225,7 +232,7 @@ bool pebs_sample(IcelakePmu *pmu, uint64_t counters)
     }
     while (counters) {
         build_record(pmu, counters, &record);
-        if (!append(pmu, ds, &record)) {
+        if (!append(pmu, ds, &record, counters)) {
             break;
         }
         counters = reload(&pmu->regs, ds, counters);

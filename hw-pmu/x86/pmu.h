@@ -48,6 +48,9 @@ typedef enum IcelakeMisuse {
     MISUSES
 } IcelakeMisuse;
 
+/* No core event has this code. */
+#define UNCORE_EVENT 0
+
 typedef struct IcelakeHost {
     /* Copy from or to RAM at a linear address, as the kernel; never fault. */
     bool (*copy)(IcelakePmu *pmu, uint64_t address, void *data, size_t size,
@@ -59,8 +62,11 @@ typedef struct IcelakeHost {
     /* The guest broke a rule about register @msr; @value is the culprit. */
     void (*misuse)(IcelakePmu *pmu, IcelakeMisuse rule, uint32_t msr,
                    uint64_t value);
-    /* The guest enabled an event that is not in the table. */
-    void (*unmodelled)(IcelakePmu *pmu, uint16_t code);
+    /*
+     * The guest enabled an event that is not in the table, an offcore event for
+     * a @response that never comes, or with UNCORE_EVENT any of the uncore's.
+     */
+    void (*unmodelled)(IcelakePmu *pmu, uint16_t code, uint64_t response);
 } IcelakeHost;
 
 /* What a counter's control registers ask for. */
@@ -95,6 +101,8 @@ struct IcelakePmu {
     uint64_t overflowed; /* and not served yet */
     uint64_t skidding;   /* their interrupt is on its way */
     uint64_t latched;    /* their interrupt found the APIC masked */
+    uint64_t armed;      /* their PEBS record found the buffer full */
+    uint64_t retrying;   /* and software may have made room since */
 
     uint64_t skid_left;
     Meter skid_meter;
@@ -111,6 +119,9 @@ bool icelake_update(IcelakePmu *pmu);
  * just past STI or MOV SS, and the interrupt waits for one more instruction.
  */
 void icelake_serve(IcelakePmu *pmu, bool in_shadow);
+
+/* The CPU takes a #DB, which turns the LBR off before it can be recorded. */
+void icelake_debug_exception(IcelakePmu *pmu);
 
 /* Software has unmasked the interrupt in the local APIC. */
 void icelake_unmasked(IcelakePmu *pmu);

@@ -70,6 +70,7 @@ enum {
 #define INUSE_PMI (UINT64_C(1) << 63)
 
 #define DEBUGCTL_LBR (1u << 0)
+#define DEBUGCTL_BTF (1u << 1)
 #define DEBUGCTL_FREEZE_LBRS_ON_PMI (1u << 11)
 #define DEBUGCTL_FREEZE_PERFMON_ON_PMI (1u << 12)
 

@@ -48,6 +48,12 @@ static inline bool a64_is_isb(uint32_t insn)
     return matches(insn, 0xfffff0ff, 0xd50330df);
 }
 
+/* YIELD or WFE. */
+static inline bool a64_is_spin_hint(uint32_t insn)
+{
+    return insn == 0xd503203f || insn == 0xd503205f;
+}
+
 /* STXR, STLXR, STXP or STLXP. */
 static inline bool a64_is_store_exclusive(uint32_t insn)
 {

@@ -12,6 +12,7 @@
 #include "system/tcg.h"
 
 #include "hw-coresight/qemu/etm-device.h"
+#include "hw-pmu/arm/sysregs.h"
 #include "qemu-hooks/arm/probe.h"
 #include "qemu-hooks/common/vcpu.h"
 
@@ -102,6 +103,9 @@ void probe_exception(CPUARMState *env)
 
 void probe_exception_return(CPUARMState *env)
 {
+    if (env->probe.retire) {
+        pmu_cpu_exception_return(env);
+    }
     if (is_watched(env)) {
         etm_exception_return(env->probe.etm, env->pc);
     }

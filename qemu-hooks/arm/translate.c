@@ -13,6 +13,7 @@
 #include "hw-coresight/etm/etm.h"
 #include "qemu-hooks/arm/opcodes.h"
 #include "qemu-hooks/arm/probe.h"
+#include "qemu-hooks/common/spin-wait.h"
 #include "qemu-hooks/common/translate.h"
 
 #define HELPER_H "qemu-hooks/arm/helper.h"
@@ -79,6 +80,9 @@ void probe_gen_insn(DisasContext *s)
 
     if (gen && gen->retire) {
         describe_insn(s, gen->retire);
+    }
+    if (gen && s->current_el > 0 && a64_is_spin_hint(s->insn)) {
+        spin_wait_gen(&s->base);
     }
     if (gen && gen->watch && a64_indirect_branch(s->insn)) {
         /* probe_exception_return() reads the PC too. */

@@ -11,6 +11,7 @@ retire_sources = files(
   'arena.c',
   'code-store.c',
   'soft-tlb.c',
+  'spin-wait.c',
   'timing-properties.c',
   'translate.c',
   'vcpu.c',

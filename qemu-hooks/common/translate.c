@@ -189,6 +189,16 @@ void retire_gen_access(RetireGen *gen, AccessKind kind, TCGv_i64 address)
     }
 }
 
+void retire_gen_prefetch(RetireGen *gen, TCGv_i64 address)
+{
+    if (gen) {
+        gen->insns[current(gen)].flags |= INSN_LOADS | INSN_PREFETCHES;
+    }
+    if (gen && gen->modelled) {
+        tcg_gen_st_i64(address, AT(prefetch_address));
+    }
+}
+
 void retire_gen_flush(RetireGen *gen, TCGv_i64 address)
 {
     if (gen && gen->modelled) {

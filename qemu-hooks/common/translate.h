@@ -46,6 +46,9 @@ void retire_gen_store_only(RetireGen *gen);
 /* A helper of the instruction accesses memory at what @address holds now. */
 void retire_gen_access(RetireGen *gen, AccessKind kind, TCGv_i64 address);
 
+/* The instruction prefetches @address, and counts as a load. */
+void retire_gen_prefetch(RetireGen *gen, TCGv_i64 address);
+
 /* The instruction drops the line at @address from the caches. */
 void retire_gen_flush(RetireGen *gen, TCGv_i64 address);
 

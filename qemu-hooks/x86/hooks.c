@@ -25,8 +25,8 @@ void x86_pmu_cpuid(CPUX86State *env, uint32_t leaf, uint32_t subleaf)
     CpuidLeaf answer = {regs[R_EAX], regs[R_EBX], regs[R_ECX], regs[R_EDX]};
 
     if (env->pmu) {
-        icelake_cpuid(&env->pmu->vcpu.retire.timing,
-                      env->pmu->device->hypervisor, leaf, subleaf, &answer);
+        icelake_cpuid(&env->pmu->vcpu.retire.timing, &env->pmu->device->cpuid,
+                      leaf, subleaf, &answer);
         regs[R_EAX] = answer.eax;
         regs[R_EBX] = answer.ebx;
         regs[R_ECX] = answer.ecx;
@@ -135,13 +135,17 @@ void x86_pmu_before_interrupt(CPUX86State *env, bool is_int)
     }
 }
 
-void x86_pmu_after_interrupt(CPUX86State *env, bool is_int, uint64_t from)
+void x86_pmu_after_interrupt(CPUX86State *env, int vector, bool is_int,
+                             uint64_t from)
 {
     if (!env->pmu) {
         return;
     }
     if (is_int && env->pmu->vcpu.retire.block) {
         retire_vcpu_complete(&env->pmu->vcpu, SIGNAL_FAR_BRANCH, env->eip);
+    } else if (vector == EXCP01_DB && !is_int) {
+        icelake_debug_exception(&env->pmu->core);
+        retire_vcpu_replan(&env->pmu->vcpu);
     } else {
         lbr_interrupt(&env->pmu->core, from, env->eip);
     }

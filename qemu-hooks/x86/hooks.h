@@ -25,7 +25,8 @@ void x86_pmu_exec_exit(CPUX86State *env);
 
 /* Around the delivery of an interrupt or exception, which may itself fault. */
 void x86_pmu_before_interrupt(CPUX86State *env, bool is_int);
-void x86_pmu_after_interrupt(CPUX86State *env, bool is_int, uint64_t from);
+void x86_pmu_after_interrupt(CPUX86State *env, int vector, bool is_int,
+                             uint64_t from);
 
 /* The local APIC's performance counter entry was written. */
 void x86_pmu_lvt_written(CPUX86State *env, uint32_t entry);

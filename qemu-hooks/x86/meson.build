@@ -11,5 +11,6 @@ i386_system_ss.add(retire_sources, files(
   '../../hw-pmu/x86/pebs.c',
   '../../hw-pmu/x86/threshold.c',
   '../../hw-pmu/x86/topdown.c',
+  '../../hw-pmu/x86/tsc.c',
   'hooks.c',
 ))

@@ -8,6 +8,7 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "hw-pmu/x86/device.h"
+#include "qemu-hooks/common/spin-wait.h"
 
 enum {
     STALL_DEPENDENT_LOAD = TIMING_L1_LATENCY - 1,
@@ -128,6 +129,15 @@ static bool flushes_line(DisasContext *s, X86DecodedInsn *decode)
            decode->op[0].has_ea && (s->modrm >> 3 & 7) == 7;
 }
 
+/* PREFETCHNTA, T0, T1, T2 and W, which Intel counts as loads. */
+static bool prefetches_line(DisasContext *s, X86DecodedInsn *decode)
+{
+    unsigned reg = s->modrm >> 3 & 7;
+
+    return decode->e.gen == gen_NOP && decode->op[0].has_ea &&
+           ((decode->b == 0x18 && reg <= 3) || (decode->b == 0x0d && reg == 1));
+}
+
 static void note_helper_access(DisasContext *s, unsigned access, TCGv address)
 {
     if (access) {
@@ -180,6 +190,10 @@ static void pmu_before_emit(DisasContext *s, X86DecodedInsn *decode)
         traits.stall = STALL_DEPENDENT_LOAD;
     } else if (flushes_line(s, decode)) {
         retire_gen_flush(s->pmu.gen, s->A0);
+    } else if (prefetches_line(s, decode)) {
+        retire_gen_prefetch(s->pmu.gen, s->A0);
+    } else if (decode->e.gen == gen_PAUSE && !CPL(s)) {
+        spin_wait_gen(&s->base);
     }
     retire_gen_stall(s->pmu.gen, traits.stall);
     note_helper_access(s, traits.stack, cpu_regs[R_ESP]);

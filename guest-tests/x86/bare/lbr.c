@@ -13,7 +13,7 @@
 #define CALL_STACK 0x3c4
 
 extern const char calls_64[], calls_inner[], faults_64[];
-extern const char handle_fault[], returns_astray_64[];
+extern const char handle_fault[], returns_astray_64[], watched_64[];
 
 static uint64_t entry(uint32_t block, unsigned age)
 {
@@ -103,6 +103,18 @@ TEST(mispredictions_are_marked, "")
     }
     CHECK_RANGE(marked, 8, 16);
     CHECK_EQ(marked, read_counter(0));
+}
+
+/* The workload's second instruction stores to the watched word. */
+TEST(a_debug_exception_turns_it_off, "")
+{
+    asm volatile("mov %0, %%dr0; mov %1, %%dr7" ::"r"(scratch + 4096),
+                 "r"(0x10001ul));
+    wrmsr(MSR_DEBUGCTL, 1 | BIT(11));
+    run(watched_64, 1, USER_64, 0);
+    asm volatile("mov %0, %%dr7" ::"r"(0ul));
+    CHECK_EQ(rdmsr(MSR_DEBUGCTL), BIT(11));
+    CHECK_EQ(entry(MSR_LBR_TO, 0), watched_64);
 }
 
 TEST(freeze_on_pmi, "")

@@ -193,6 +193,20 @@ TEST(a_full_buffer_stops_records_and_reloads, "")
     CHECK_EQ(rdmsr(MSR_STATUS), BIT(0));
 }
 
+/* Linux empties the buffer and clears the status, but reloads nothing. */
+TEST(an_emptied_buffer_gets_the_records_that_were_due, "")
+{
+    buffer_start(0, 4 * BASIC_SIZE - 1, BUFFER_SIZE);
+    buffer_sample(0, INSTRUCTIONS | USR, 100);
+    run(nops_64, PASSES, USER_64, BIT(0));
+    buffer_start(0, BUFFER_SIZE, BUFFER_SIZE);
+    debug_store.reset[0] = -100 & COUNTER_MASK;
+    wrmsr(MSR_STATUS_RESET, BIT(0));
+    run(nops_64, PASSES, USER_64, BIT(0));
+    CHECK_EQ(buffer_used(), (2 * TOTAL / 100 - 3) * BASIC_SIZE);
+    CHECK_EQ(rdmsr(MSR_STATUS), 0);
+}
+
 TEST(a_reset_value_of_zero_is_loaded, "")
 {
     buffer_start(0, BUFFER_SIZE, BUFFER_SIZE);

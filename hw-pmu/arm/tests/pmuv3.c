@@ -25,6 +25,13 @@ static void note_unmodelled(uint32_t code)
     last_unmodelled = code;
 }
 
+static unsigned holds;
+
+static void note_held(void)
+{
+    holds++;
+}
+
 static void set(Bench *b, Pmuv3Register reg, unsigned counter, uint64_t value)
 {
     pmuv3_write(&b->pmu, 2, reg, counter, value);
@@ -53,7 +60,7 @@ static void set_up(Bench *b, G_GNUC_UNUSED const void *unused)
 {
     b->retire.timing.width = WIDTH;
     b->pmu = (Pmuv3){&b->retire, 0x410c3000, .has_el2 = true,
-                     .unmodelled = note_unmodelled};
+                     .unmodelled = note_unmodelled, .held = note_held};
     pmuv3_reset(&b->pmu);
     set(b, PMUV3_PMCR, 0, 1);
 }
@@ -152,6 +159,36 @@ PMU_TEST(tiers)
     g_assert_cmpuint(retire_tier(&b->retire, 0), ==, 0);
 }
 
+/* A handler reloads a period of 100, and takes so long to return. */
+static bool interrupts_at_return(Bench *b, uint64_t way_out)
+{
+    set(b, PMUV3_PMOVSCLR, 0, 1);
+    start(b, 0, INST_RETIRED, (uint32_t)-100);
+    run(b, 1, way_out);
+    pmuv3_count(&b->pmu);
+    pmuv3_exception_return(&b->pmu);
+    return pmuv3_interrupt_level(&b->pmu);
+}
+
+PMU_TEST(hold)
+{
+    set(b, PMUV3_PMINTENSET, 0, 1);
+    for (int i = 0; i < 4; i++) {
+        g_assert_true(interrupts_at_return(b, 100));
+    }
+    g_assert_false(interrupts_at_return(b, 100));
+    run(b, 0, 1999);
+    g_assert_false(pmuv3_count(&b->pmu));
+    run(b, 0, 1);
+    g_assert_true(pmuv3_count(&b->pmu));
+    g_assert_true(pmuv3_interrupt_level(&b->pmu));
+
+    /* One return that gets somewhere makes interrupts exact again. */
+    g_assert_false(interrupts_at_return(b, 99));
+    g_assert_true(interrupts_at_return(b, 100));
+    g_assert_cmpuint(holds, ==, 1);
+}
+
 PMU_TEST(unmodelled)
 {
     start(b, 0, 0x74, 0);
@@ -191,6 +228,7 @@ int main(int argc, char **argv)
         {"/pmuv3/software-increment", test_software_increment},
         {"/pmuv3/partition", test_partition},
         {"/pmuv3/tiers", test_tiers},
+        {"/pmuv3/hold", test_hold},
         {"/pmuv3/unmodelled", test_unmodelled},
     };
 

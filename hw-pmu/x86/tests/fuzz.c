@@ -60,9 +60,10 @@ static void misuse(G_GNUC_UNUSED IcelakePmu *pmu, IcelakeMisuse rule,
     g_assert(rule < MISUSES && *name);
 }
 
-static void unmodelled(G_GNUC_UNUSED IcelakePmu *pmu, uint16_t code)
+static void unmodelled(G_GNUC_UNUSED IcelakePmu *pmu, uint16_t code,
+                       uint64_t response)
 {
-    g_assert(!icelake_find_event(code));
+    g_assert(!icelake_find_event(code) == !response);
 }
 
 static const IcelakeHost host = {copy,      snapshot, current_level,
