@@ -53,10 +53,12 @@ uint32_t cs_read(CsComponent *c, uint32_t offset)
 
     switch (offset) {
     case ITCTRL:
-    case DEVAFF0:
-    case DEVAFF1:
     case LSR:
         return 0;
+    case DEVAFF0:
+        return (uint32_t)c->identity.devaff;
+    case DEVAFF1:
+        return c->identity.devaff >> 32;
     case CLAIMSET:
         return CLAIM_TAGS;
     case CLAIMCLR:

@@ -38,6 +38,7 @@ typedef struct CsIdentity {
     uint32_t devid;
     uint32_t devarch;
     uint32_t authstatus;
+    uint64_t devaff; /* the MPIDR of the CPU that it belongs to, or 0 */
 } CsIdentity;
 
 /*

@@ -102,18 +102,18 @@ static bool enter_next_extent(Tmc *tmc)
 bool tmc_buffer_start(Tmc *tmc)
 {
     TmcState *s = &tmc->state;
+    bool started;
 
     s->full = s->lap_unread = false;
+    s->rrp = s->rwp;
     if (!is_scattered(tmc) && flat_size(tmc) == 0) {
         cs_guest_error(&tmc->component,
                        "RSZ: a buffer of %u words cannot hold a frame", s->rsz);
         return false;
     }
-    if (!rewind_buffer(tmc)) {
-        return false;
-    }
+    started = rewind_buffer(tmc);
     s->rrp = s->rwp;
-    return true;
+    return started;
 }
 
 static bool write_at_rwp(Tmc *tmc, const uint8_t *data, size_t size)
@@ -159,11 +159,12 @@ bool tmc_buffer_store(Tmc *tmc, const uint8_t *frames, size_t size)
 uint32_t tmc_buffer_level(const Tmc *tmc)
 {
     const TmcState *s = &tmc->state;
+    uint64_t size = flat_size(tmc);
 
-    if (tmc->kind == TMC_ETR) {
+    if (is_scattered(tmc) || !size) {
         return 0;
     }
-    return s->lap_unread ? tmc->ram_size : (s->rwp - s->rrp) % tmc->ram_size;
+    return (s->lap_unread ? size : (s->rwp + size - s->rrp) % size) / 4;
 }
 
 uint32_t tmc_buffer_pop(Tmc *tmc)

@@ -15,7 +15,7 @@
 bool tmc_buffer_start(Tmc *tmc);
 bool tmc_buffer_store(Tmc *tmc, const uint8_t *frames, size_t size);
 
-/* How many bytes of the TMC's own RAM are unread. */
+/* How many words are unread. Under scatter-gather the TMC cannot tell: 0. */
 uint32_t tmc_buffer_level(const Tmc *tmc);
 
 /* Take the oldest word from the TMC's own RAM. */

@@ -22,6 +22,7 @@ enum {
     TRG = 0x01c,
     CTL = 0x020,
     MODE = 0x028,
+    LBUFLEVEL = 0x02c,
     CBUFLEVEL = 0x030,
     BUFWM = 0x034,
     RRPHI = 0x038,
@@ -37,6 +38,7 @@ enum {
 #define STS_FULL (1u << 0)
 #define STS_READY (1u << 2)
 #define STS_FORMATTER_EMPTY (1u << 3)
+#define STS_EMPTY (1u << 4)
 #define STS_MEMORY_ERROR (1u << 5)
 #define CTL_CAPTURE (1u << 0)
 #define MODE_CIRCULAR 0
@@ -109,13 +111,28 @@ static void start(Tmc *tmc)
                        "FFCR: the formatter cannot be bypassed");
     }
     s->formatter = (Formatter){0};
+    s->peak_level = 0;
     s->memory_error = !tmc_buffer_start(tmc);
     set_running(tmc, !s->memory_error);
 }
 
-/* A write of 1 while Stopped starts afresh: Linux resumes a pause so. */
+/* Call before the level can fall, and before the TMC is Disabled. */
+static void latch_level(Tmc *tmc)
+{
+    TmcState *s = &tmc->state;
+
+    if (s->ctl) {
+        s->peak_level = MAX(s->peak_level, tmc_buffer_level(tmc));
+    }
+}
+
+/*
+ * The manual allows programming and a start only while Disabled. Linux does
+ * both while Stopped, after an AUX pause, so a write of 1 then starts afresh.
+ */
 static void write_ctl(Tmc *tmc, uint32_t value)
 {
+    latch_level(tmc);
     tmc->state.ctl = value & CTL_CAPTURE;
     if (!tmc->state.ctl) {
         set_running(tmc, false);
@@ -144,6 +161,7 @@ static void write_pointer(Tmc *tmc, uint64_t *pointer, unsigned shift,
     uint64_t reach =
         tmc->kind == TMC_ETR ? ETR_ADDRESS_MASK : tmc->ram_size - 1;
 
+    latch_level(tmc);
     *pointer &= ~((uint64_t)UINT32_MAX << shift);
     *pointer |= (uint64_t)value << shift;
     *pointer &= reach & ~(uint64_t)(FRAME_SIZE - 1);
@@ -246,9 +264,23 @@ static bool tmc_write(CsComponent *c, uint32_t offset, uint32_t value)
     return exists;
 }
 
+static uint32_t read_latched_level(Tmc *tmc)
+{
+    uint32_t level;
+
+    latch_level(tmc);
+    level = tmc->state.peak_level;
+    if (tmc->state.ctl) {
+        tmc->state.peak_level = 0;
+    }
+    return level;
+}
+
 static uint32_t read_status(const TmcState *s)
 {
-    return (s->full ? STS_FULL : 0) |
+    bool empty = s->ctl && s->rrp == s->rwp && !s->lap_unread;
+
+    return (s->full ? STS_FULL : 0) | (empty ? STS_EMPTY : 0) |
            (s->running ? 0 : STS_READY | STS_FORMATTER_EMPTY) |
            (s->memory_error ? STS_MEMORY_ERROR : 0);
 }
@@ -260,6 +292,7 @@ static uint32_t read_data(Tmc *tmc)
                        "RRD: only a stopped ETF or ETB can be read");
         return TMC_RRD_EMPTY;
     }
+    latch_level(tmc);
     return tmc_buffer_pop(tmc);
 }
 
@@ -293,8 +326,10 @@ static int64_t read_locked(Tmc *tmc, uint32_t offset)
         return s->ctl;
     case MODE:
         return s->mode;
+    case LBUFLEVEL:
+        return read_latched_level(tmc);
     case CBUFLEVEL:
-        return tmc_buffer_level(tmc) / 4;
+        return tmc_buffer_level(tmc);
     case BUFWM:
         return s->bufwm;
     case AXICTL:

@@ -35,6 +35,7 @@ typedef struct TmcState {
     bool lap_unread;     /* RRP equals RWP because nothing has been read */
     bool last_page;      /* scatter-gather: the buffer ends with RWP's page */
     uint64_t next_entry; /* scatter-gather: where the table goes on */
+    uint32_t peak_level; /* for LBUFLEVEL, if the level has been higher */
     Formatter formatter;
 } TmcState;
 

@@ -7,9 +7,12 @@
 #include "hw/qdev-properties.h"
 #include "migration/vmstate.h"
 #include "system/device_tree.h"
+#include "target/arm/multiprocessing.h"
 
 #include "hw-coresight/qemu/etm-device.h"
 #include "qemu-hooks/arm/probe.h"
+
+#define MPIDR_RES1 BIT_ULL(31)
 
 static uint64_t read_cycles(void *opaque)
 {
@@ -29,6 +32,7 @@ static CsComponent *create_etm(CoreSightDevice *dev)
 
     etm_init(&s->etm, &host);
     s->etm.has_el2 = arm_feature(&s->cpu->env, ARM_FEATURE_EL2);
+    s->etm.component.identity.devaff = MPIDR_RES1 | arm_cpu_mp_affinity(s->cpu);
     etm_device_attach(s);
     return &s->etm.component;
 }

@@ -90,6 +90,23 @@ static int tmc_post_load(void *opaque, int version_id)
     return tmc_state_loaded(&CORESIGHT_TMC(opaque)->tmc) ? 0 : -EINVAL;
 }
 
+static bool tmc_peak_level_needed(void *opaque)
+{
+    return CORESIGHT_TMC(opaque)->tmc.state.peak_level;
+}
+
+static const VMStateDescription vmstate_tmc_peak_level = {
+    .name = TYPE_CORESIGHT_TMC "/peak-level",
+    .version_id = 1,
+    .minimum_version_id = 1,
+    .needed = tmc_peak_level_needed,
+    .fields =
+        (const VMStateField[]){
+            VMSTATE_UINT32(tmc.state.peak_level, TmcDevice),
+            VMSTATE_END_OF_LIST(),
+        },
+};
+
 static const VMStateField tmc_fields[] = {
     VMSTATE_UINT32(tmc.component.claim, TmcDevice),
     VMSTATE_UINT32(tmc.state.rsz, TmcDevice),
@@ -123,6 +140,8 @@ static const VMStateDescription vmstate_tmc = {
     .minimum_version_id = 1,
     .post_load = tmc_post_load,
     .fields = tmc_fields,
+    .subsections =
+        (const VMStateDescription *const[]){&vmstate_tmc_peak_level, NULL},
 };
 
 static void tmc_class_init(ObjectClass *oc, void *data)

@@ -47,6 +47,19 @@ static void test_management(void)
     qemu_expect_complaints("");
 }
 
+/* Bit 31 of an MPIDR is RES1. The ETMs' blocks are 64 KiB apart. */
+static void test_affinity(void)
+{
+    g_autoptr(Qemu) qemu =
+        qemu_start("aarch64", VIRT DEVICES "-accel qtest -smp 3");
+
+    for (uint64_t cpu = 0; cpu < 3; cpu++) {
+        g_assert_cmphex(readl(qemu, ETM + 0x10000 * cpu + 0xfa8), ==,
+                        0x80000000 + cpu);
+        g_assert_cmphex(readl(qemu, ETM + 0x10000 * cpu + 0xfac), ==, 0);
+    }
+}
+
 /* Each register is written with ones, and then the machine is reset. */
 static void test_registers(void)
 {
@@ -166,6 +179,7 @@ int main(int argc, char **argv)
 {
     drive_init(&argc, &argv);
     g_test_add_func("/qtest/management", test_management);
+    g_test_add_func("/qtest/affinity", test_affinity);
     g_test_add_func("/qtest/registers", test_registers);
     g_test_add_func("/qtest/cycle-counts-need-pmu", test_cycle_counts_need_pmu);
     g_test_add_func("/qtest/dma-stays-in-ram", test_dma_stays_in_ram);

@@ -28,6 +28,8 @@ enum {
     TMC_RWP = 0x018,
     TMC_CTL = 0x020,
     TMC_MODE = 0x028,
+    TMC_LBUFLEVEL = 0x02c,
+    TMC_CBUFLEVEL = 0x030,
     TMC_RWPHI = 0x03c,
     TMC_AXICTL = 0x110,
     TMC_DBALO = 0x118,

@@ -12,6 +12,7 @@
 #define PAGE 0x1000
 #define FRAMES_IN_PAGE (PAGE / 16)
 #define STS_FULL 0x01
+#define STS_EMPTY 0x10
 #define STS_STOPPED_BY_ERROR 0x2c
 
 enum {
@@ -86,7 +87,7 @@ SINK_TEST(flat_wrap)
     g_assert_cmpuint(frame_at(PAGE + 48), ==, 3);
 
     rig_start_sink(&rig->etr);
-    g_assert_cmphex(etr_reg(rig, TMC_STS), ==, 0);
+    g_assert_cmphex(etr_reg(rig, TMC_STS), ==, STS_EMPTY);
     g_assert_cmphex(etr_reg(rig, TMC_RWP), ==, PAGE);
 }
 
@@ -116,7 +117,8 @@ SINK_TEST(bad_tables)
     start_scattered(rig);
     rig_expect_error(
         "DBA: the scatter-gather links at 0x8000000000 form a loop");
-    g_assert_cmphex(etr_reg(rig, TMC_STS), ==, STS_STOPPED_BY_ERROR);
+    g_assert_cmphex(etr_reg(rig, TMC_STS), ==,
+                    STS_STOPPED_BY_ERROR | STS_EMPTY);
 
     set_entry(0, RAM_SIZE, LINK);
     start_scattered(rig);
@@ -198,6 +200,43 @@ SINK_TEST(etf)
     tmc_destroy(&etf);
 }
 
+/* A frame is four words. */
+SINK_TEST(fill_levels)
+{
+    Tmc etb = {0};
+    CsComponent *c = &etb.component;
+
+    rig_start_etr(&rig->etr, RAM_BASE, PAGE);
+    send_frames(rig, 0, 0, 5);
+    g_assert_cmpuint(etr_reg(rig, TMC_LBUFLEVEL), ==, 20);
+
+    tmc_init_embedded(&etb, TMC_ETB, 64);
+    rig_adopt(c);
+    atb_connect(&rig->funnel.component, 0, c, 0);
+    g_assert_false(cs_read(c, TMC_STS) & STS_EMPTY);
+    rig_start_sink(&etb);
+    g_assert_true(cs_read(c, TMC_STS) & STS_EMPTY);
+    send_frames(rig, 0, 0, 3);
+    g_assert_false(cs_read(c, TMC_STS) & STS_EMPTY);
+
+    /* Stopped, but not Disabled. */
+    cs_write(c, TMC_FFCR, 0x1043);
+    cs_read(c, TMC_RRD);
+    g_assert_cmpuint(cs_read(c, TMC_CBUFLEVEL), ==, 11);
+    g_assert_cmpuint(cs_read(c, TMC_LBUFLEVEL), ==, 12);
+    g_assert_cmpuint(cs_read(c, TMC_LBUFLEVEL), ==, 11);
+    while (cs_read(c, TMC_RRD) != ~0u) {
+    }
+    g_assert_true(cs_read(c, TMC_STS) & STS_EMPTY);
+
+    cs_write(c, TMC_CTL, 0);
+    g_assert_cmpuint(cs_read(c, TMC_LBUFLEVEL), ==, 11);
+    g_assert_cmpuint(cs_read(c, TMC_LBUFLEVEL), ==, 11);
+    rig_start_sink(&etb);
+    g_assert_cmpuint(cs_read(c, TMC_LBUFLEVEL), ==, 0);
+    tmc_destroy(&etb);
+}
+
 SINK_TEST(replicator)
 {
     CsSwitch replicator = {0};
@@ -233,6 +272,7 @@ int main(int argc, char **argv)
     RIG_TEST("/sinks/misuse", test_misuse);
     RIG_TEST("/sinks/funnel", test_funnel);
     RIG_TEST("/sinks/etf", test_etf);
+    RIG_TEST("/sinks/fill-levels", test_fill_levels);
     RIG_TEST("/sinks/replicator", test_replicator);
     return g_test_run();
 }
