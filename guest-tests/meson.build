@@ -16,6 +16,7 @@ init_sources = files(
   'init/command.c',
   'init/health.c',
   'init/main.c',
+  'init/shares.c',
   'init/support.c',
   'init/system.c',
 )

@@ -1,0 +1,57 @@
+/*
+ * The guest's `perf` command, which starts the real one.
+ *
+ * perf takes a pipe on its standard output or input for a wish to stream its
+ * data there, but the launcher's streams are always pipes. So the real perf
+ * gets perf-streams.so, which hides that from it and from it alone.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include <elf.h>
+#include <err.h>
+#include <fcntl.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "guest-tests/system/perf-streams.h"
+
+#define REAL_PERF "/opt/perfboard/perf/bin/perf"
+#define STATIC_WRAPPER "/opt/perfboard/tests/perf-static"
+#define STATUS_CANNOT_RUN 126
+
+static bool is_dynamic(const char *path)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    Elf64_Ehdr file = {0};
+    Elf64_Phdr segment;
+    bool found = false;
+
+    if (read(fd, &file, sizeof(file)) < 0) {
+        err(STATUS_CANNOT_RUN, "%s", path);
+    }
+    for (size_t i = 0; i < file.e_phnum && !found; i++) {
+        found = pread(fd, &segment, sizeof(segment),
+                      (off_t)(file.e_phoff + i * sizeof(segment))) > 0 &&
+                segment.p_type == PT_INTERP;
+    }
+    return found;
+}
+
+int main(__attribute__((unused)) int argc, char **argv)
+{
+    const char *program = STATIC_WRAPPER, *users = getenv("LD_PRELOAD");
+    char *preload;
+
+    if (is_dynamic(REAL_PERF) &&
+        asprintf(&preload, PERF_STREAMS "%s%s", users ? ":" : "",
+                 users ? users : "") > 0) {
+        setenv("LD_PRELOAD", preload, true);
+        program = REAL_PERF;
+    }
+    /* perf would put a folder in this name before ours in the PATH. */
+    argv[0] = "perf";
+    execv(program, argv);
+    err(STATUS_CANNOT_RUN, "%s", program);
+}
