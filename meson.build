@@ -56,6 +56,7 @@ subdir('tests')
 subdir('cpu-model')
 subdir('hw-pmu')
 subdir('hw-coresight')
+subdir('hw-share')
 subdir('guest-tests')
 subdir('launcher')
 subdir('launcher/tests')
@@ -143,7 +144,7 @@ foreach arch, board : {'x86_64': 'icelake', 'aarch64': 'coresight'}
   foreach step, output : {
     'qemu': 'qemu-system-' + arch,
     'root': f'root-@arch@.img',
-    'perf': f'perf-@arch@.img',
+    'event-names': f'events-@arch@.txt',
   }
     parts += custom_target(
       output: output,
@@ -152,7 +153,12 @@ foreach arch, board : {'x86_64': 'icelake', 'aarch64': 'coresight'}
     )
   endforeach
 
-  # The launcher builds any other kernel when it is asked for.
+  # The launcher builds any other perf or kernel when it is asked for.
+  parts += custom_target(
+    output: f'perf-@arch@.img',
+    command: [steps / 'perf', arch, 'patched', '@OUTPUT@'],
+    kwargs: cached_step + installed,
+  )
   kernel = custom_target(
     output: [f'kernel-@arch@-patched', f'kernel-@arch@-patched.vmlinux'],
     command: [steps / 'kernel', arch, 'patched', '@OUTPUT0@'],

@@ -45,28 +45,6 @@ GStrv board_names(void)
     return (GStrv)g_ptr_array_free(names, false);
 }
 
-/* Take out what people write in an INI file and GKeyFile would misread. */
-static char *tidy(char *text)
-{
-    static const char *const edits[][2] = {
-        {"\\r\\n?", "\n"},
-        {"(^|\\h)[#;].*", ""}, /* comments */
-        {"\\h+", " "},         /* tabs, odd spaces */
-        {"^ | $", ""},
-        {"^\\[ ?(.*?) ?\\]$", "[\\1]"},               /* [ group ] */
-        {"^([^=\\n]*=) ?\"([^\"\\n]*)\"$", "\\1\\2"}, /* key="value" */
-    };
-
-    for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
-        g_autoptr(GRegex) regex =
-            g_regex_new(edits[i][0], G_REGEX_MULTILINE, 0, NULL);
-        g_autofree char *before = text;
-
-        text = g_regex_replace(regex, before, -1, 0, edits[i][1], 0, NULL);
-    }
-    return text;
-}
-
 static char *device_group(const char *driver)
 {
     return g_strconcat(DEVICE_GROUP, driver, NULL);
@@ -134,7 +112,7 @@ Board *board_load(const char *name_or_path)
     if (!strpbrk(path, "/.") && !g_file_test(path, G_FILE_TEST_EXISTS)) {
         fatal_unknown("board", path, (const char **)names);
     }
-    text = tidy(text_load("board file", path, MAX_FILE_SIZE));
+    text = key_file_load("board file", path, MAX_FILE_SIZE, NULL);
     board->keys = key_file_parse(path, text);
     board->drivers = find_drivers(board->keys, path);
     board->name = g_path_get_basename(path);

@@ -19,7 +19,7 @@ typedef struct Test {
     unsigned timeout;
     bool slow, misuse;
     GStrv needs;
-    GRegex *fails_with; /* or NULL */
+    GPtrArray *symptoms; /* a GRegex for each of those */
 } Test;
 
 /* An array of Test that lasts as long as the program. */
@@ -30,5 +30,8 @@ bool globs_admit(char *const *globs, const char *name);
 
 /* The first change that the test needs and is in @lacks, or NULL. */
 const char *test_misses(const Test *test, char *const *lacks);
+
+/* How the test fails for want of @change, which test_misses() has returned. */
+const GRegex *test_symptom(const Test *test, const char *change);
 
 #endif

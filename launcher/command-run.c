@@ -4,6 +4,7 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "launcher/commands.h"
@@ -26,12 +27,23 @@ static void print_qemu_command(const Machine *machine)
     }
 }
 
+/* As after 2>&1. Only a single pipe keeps the order of the two streams. */
+static bool outputs_are_one_file(void)
+{
+    struct stat out, err;
+
+    return fstat(STDOUT_FILENO, &out) == 0 && fstat(STDERR_FILENO, &err) == 0 &&
+           out.st_dev == err.st_dev && out.st_ino == err.st_ino;
+}
+
 static int run(const Options *options, char *const *argv, bool terminal)
 {
     Relay relay;
     Job job = {
         .argv = argv,
-        .flags = terminal ? EXEC_TERMINAL : 0,
+        .flags = terminal                 ? EXEC_TERMINAL
+                 : outputs_are_one_file() ? EXEC_ONE_OUTPUT
+                                          : 0,
         .timeout = options_timeout(options),
         .relay = &relay,
     };
@@ -62,6 +74,9 @@ static int run(const Options *options, char *const *argv, bool terminal)
     }
     if (outcome->problem) {
         say("%s", outcome->problem);
+    }
+    if (outcome->advice) {
+        say("%s", outcome->advice);
     }
     if (relay.output_error) {
         fatal("some of the command's output is lost: %s",

@@ -3,7 +3,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include <errno.h>
+#include <stdio.h>
 
 #include "launcher/commands.h"
 #include "launcher/message.h"
@@ -51,6 +51,9 @@ static void run_plan(Queue *queue, unsigned jobs, const Options *options)
             g_hash_table_add(done, g_async_queue_pop(queue->done));
         }
         if (trial->our_fault) {
+            if (options->junit) {
+                report_junit(options->junit, queue->plan, i + 1);
+            }
             fatal("%s", trial->reason);
         }
         report_trial(trial, i + 1, options->verbose);
@@ -87,7 +90,7 @@ static int bisect_status(const GPtrArray *plan, bool passed)
 static bool has_passed(const unsigned counts[VERDICT_COUNT], guint planned,
                        const Options *options)
 {
-    if (counts[VERDICT_SKIPPED] == planned) {
+    if (planned && counts[VERDICT_SKIPPED] == planned) {
         say("every test skipped");
         return false;
     }
@@ -96,6 +99,12 @@ static bool has_passed(const unsigned counts[VERDICT_COUNT], guint planned,
         return false;
     }
     return !counts[VERDICT_FAILED];
+}
+
+static bool is_stream(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_EXISTS) &&
+           !g_file_test(path, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR);
 }
 
 int command_test(const Options *options)
@@ -107,7 +116,6 @@ int command_test(const Options *options)
                       : 1,
         .plan = plan_make(options),
     };
-    FILE *junit = NULL;
     bool passed;
 
     options_timeout(options);
@@ -117,26 +125,23 @@ int command_test(const Options *options)
         }
         return 0;
     }
-    plan_equip(queue.plan, options);
-    if (options->junit && !(junit = fopen(options->junit, "we"))) {
-        fatal("cannot write %s: %s", options->junit, g_strerror(errno));
+    /* Whatever ends the run, a file holds neither half a report nor an old one.
+     */
+    if (options->junit && !is_stream(options->junit)) {
+        report_junit(options->junit, queue.plan, 0);
     }
+    plan_equip(queue.plan, options);
 
     queue.done = g_async_queue_new();
     report_start(queue.plan);
     run_plan(&queue, jobs, options);
-    for (guint i = 0; i < queue.plan->len; i++) {
-        counts[((Trial *)queue.plan->pdata[i])->verdict]++;
-    }
+    plan_count(queue.plan, queue.plan->len, counts);
     if (options->controls) {
         report_matrix(queue.plan, queue.rounds);
     }
     report_totals(counts);
-    if (junit) {
-        report_junit(junit, queue.plan, counts);
-        if (fclose(junit) != 0) {
-            fatal("cannot write %s: %s", options->junit, g_strerror(errno));
-        }
+    if (options->junit) {
+        report_junit(options->junit, queue.plan, queue.plan->len);
     }
     passed = has_passed(counts, queue.plan->len, options);
     return options->bisect ? bisect_status(queue.plan, passed) : !passed;

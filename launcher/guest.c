@@ -9,7 +9,12 @@
 #include "launcher/tail.h"
 
 #define BOOT_SECONDS 300
-#define CENSUS_SECONDS 2
+#define FLUSH_SECONDS 3
+
+/* After a kernel's report: how often to ask init, and how long to wait. */
+#define PING_SECONDS 5
+#define ANSWER_SECONDS 20
+
 #define MAX_OUTPUT ((size_t)4 * 1024 * 1024)
 #define PANIC_END "---[ end Kernel panic"
 
@@ -26,8 +31,14 @@ typedef struct Run {
     Guest *guest;
     const Job *job;
     Outcome *outcome;
-    bool sent, over;
-    gint64 deadline, boot_deadline; /* 0 for none */
+    bool sent;
+    bool decided; /* the outcome has its ending */
+    bool over;
+    bool warned;
+    unsigned unanswered;
+
+    /* Each is 0 for none. */
+    gint64 deadline, boot_deadline, next_ping, answer_deadline;
 } Run;
 
 Guest *guest_new(const Machine *machine, int gdb)
@@ -55,11 +66,48 @@ static gint64 in_seconds(unsigned seconds)
                    : 0;
 }
 
+static void decide(Run *run, Ending ending)
+{
+    if (!run->decided) {
+        run->outcome->ending = ending;
+        run->decided = true;
+    }
+}
+
 static void end(Run *run, Ending ending)
 {
-    if (!run->over) {
-        run->outcome->ending = ending;
-        run->over = true;
+    decide(run, ending);
+    run->over = true;
+}
+
+static void ask(Run *run, FrameType question, unsigned seconds)
+{
+    port_send(&run->guest->port, question, NULL, 0);
+    run->unanswered++;
+    run->answer_deadline = in_seconds(seconds);
+    run->next_ping = 0;
+}
+
+/* End the run, but first let the guest give up what it still holds. */
+static void cut_short(Run *run, Ending ending)
+{
+    if (!run->guest->booted) {
+        end(run, ending);
+        return;
+    }
+    decide(run, ending);
+    if (ending == ENDING_TIMED_OUT) {
+        port_send(&run->guest->port, FRAME_CENSUS, NULL, 0);
+    }
+    ask(run, FRAME_FLUSH, FLUSH_SECONDS);
+}
+
+static void take_answer(Run *run)
+{
+    if (run->unanswered && --run->unanswered == 0) {
+        run->over = run->decided;
+        run->answer_deadline = 0;
+        run->next_ping = in_seconds(PING_SECONDS);
     }
 }
 
@@ -113,18 +161,30 @@ static void boot(Run *run)
 
 static void begin(Run *run)
 {
+    Relay *relay = run->job->relay;
+    bool sent = run->sent;
+
     run->guest->booted = true;
     run->boot_deadline = 0;
-    if (run->job->relay) {
-        relay_start(run->job->relay, &run->guest->port);
+    if (relay) {
+        relay_start(relay, &run->guest->port);
     } else {
         run->deadline = in_seconds(run->job->timeout);
     }
-    if (!run->sent) {
+    if (!sent) {
         send_job(run, 0);
     }
-    if (!run->job->relay) {
+    if (!sent && !(relay && relay->input_open)) {
         port_send(&run->guest->port, FRAME_STDIN, NULL, 0);
+    }
+}
+
+static void send_time(Guest *guest)
+{
+    int64_t ns = (g_get_real_time() + 1) * 1000;
+
+    if (!guest->machine->options->deterministic) {
+        port_send(&guest->port, FRAME_TIME, &ns, sizeof(ns));
     }
 }
 
@@ -135,7 +195,11 @@ static bool take_frame(Run *run, const FrameHeader *header, const char *body)
     ExitReport report = {0};
 
     switch (header->type) {
+    case FRAME_ANSWER:
+        take_answer(run);
+        break;
     case FRAME_READY:
+        send_time(run->guest);
         begin(run);
         break;
     case FRAME_STDOUT:
@@ -157,6 +221,7 @@ static bool take_frame(Run *run, const FrameHeader *header, const char *body)
         memcpy(&report, body, MIN(header->size, sizeof(report)));
         run->outcome->command_status = (int)report.status;
         run->outcome->taint = report.taint;
+        run->outcome->report = report.flags;
         end(run, ENDING_EXITED);
         break;
     default:
@@ -183,15 +248,62 @@ static void take_frames(Run *run)
     }
 }
 
-/* Ends the run if @deadline has passed; otherwise shortens @wait to it. */
-static void check(Run *run, gint64 deadline, Ending ending, int *wait)
+/* Whether @deadline has passed. If it is yet to come, shortens @wait to it. */
+static bool is_due(gint64 deadline, int *wait)
 {
     gint64 left = (deadline - g_get_monotonic_time()) / 1000;
 
-    if (deadline && left <= 0) {
-        end(run, ending);
-    } else if (deadline && (*wait < 0 || left < *wait)) {
-        *wait = (int)left;
+    if (deadline && (*wait < 0 || left < *wait)) {
+        *wait = (int)MAX(left, 0);
+    }
+    return deadline && left <= 0;
+}
+
+/* Act on those that have passed. Returns the milliseconds to the next. */
+static int check_deadlines(Run *run)
+{
+    const Relay *relay = run->job->relay;
+    FrameHeader header;
+    int wait = -1;
+
+    if (!run->decided && is_due(relay ? relay->give_up : 0, &wait)) {
+        cut_short(run, ENDING_INTERRUPTED);
+    }
+    if (!run->decided && is_due(run->deadline, &wait)) {
+        cut_short(run, ENDING_TIMED_OUT);
+    }
+    if (is_due(run->boot_deadline, &wait)) {
+        end(run, ENDING_NO_BOOT);
+    }
+    if (is_due(run->next_ping, &wait)) {
+        ask(run, FRAME_PING, ANSWER_SECONDS);
+    }
+    /* An answer cannot pass output that our own reader has yet to take. */
+    if (!run->decided && run->unanswered &&
+        port_peek(&run->guest->port, &header)) {
+        run->answer_deadline = in_seconds(ANSWER_SECONDS);
+    }
+    if (is_due(run->answer_deadline, &wait)) {
+        end(run, ENDING_HUNG);
+    }
+    return wait;
+}
+
+/* @text is the console from the start of a line on. */
+static void watch_console(Run *run, const char *text)
+{
+    const Options *options = run->guest->machine->options;
+
+    /* With panic=0 the kernel stays where it is. */
+    if (strstr(text, PANIC_END)) {
+        end(run, ENDING_STOPPED);
+    }
+    /* A question would change counts that the user still wants. */
+    if (!run->warned && !run->decided && run->guest->booted &&
+        !(options->deterministic && options->allow_warnings) &&
+        outcome_find_fault(text)) {
+        run->warned = true;
+        run->next_ping = in_seconds(PING_SECONDS);
     }
 }
 
@@ -206,18 +318,16 @@ static void step(Run *run)
     Guest *guest = run->guest;
     const GString *console = guest->qemu.console.text;
     Relay *relay = run->job->relay;
+    int first = relay ? 0 : PORT, wait = check_deadlines(run);
     short events = port_events(&guest->port);
     struct pollfd watch[COUNT] = {
         [PORT] = {events ? guest->port.fd : -1, events, 0},
         [CONSOLE] = {guest->qemu.console.fd, POLLIN, 0},
         [LOG] = {guest->qemu.log.fd, POLLIN, 0},
     };
-    size_t seen = console->len - MIN(console->len, strlen(PANIC_END));
-    int first = relay ? 0 : PORT, wait = -1;
+    const char *line = memrchr(console->str, '\n', console->len);
+    size_t before = console->len, seen = line ? line + 1 - console->str : 0;
 
-    check(run, relay ? relay->give_up : 0, ENDING_INTERRUPTED, &wait);
-    check(run, run->deadline, ENDING_TIMED_OUT, &wait);
-    check(run, run->boot_deadline, ENDING_NO_BOOT, &wait);
     if (relay) {
         relay_watch(relay, &guest->port, watch);
     }
@@ -230,24 +340,9 @@ static void step(Run *run)
     port_move(&guest->port);
     take_frames(run);
     qemu_read(&guest->qemu);
-    /* With panic=0 the kernel stays where it is. A debugger wants that. */
-    if (guest->gdb < 0 &&
-        strstr(console->str + MIN(seen, console->len), PANIC_END)) {
-        end(run, ENDING_STOPPED);
-    }
-}
-
-/* Have the console say what the command was waiting for. */
-static void take_census(Guest *guest)
-{
-    gint64 deadline = in_seconds(CENSUS_SECONDS);
-
-    port_send(&guest->port, FRAME_CENSUS, NULL, 0);
-    while (g_get_monotonic_time() < deadline) {
-        port_pop(&guest->port);
-        port_move(&guest->port);
-        qemu_read(&guest->qemu);
-        g_usleep(1000);
+    /* A debugger wants a broken kernel to stay as it is. */
+    if (guest->gdb < 0 && console->len != before) {
+        watch_console(run, console->str + MIN(seen, console->len));
     }
 }
 
@@ -270,9 +365,7 @@ Outcome *guest_run(Guest *guest, const Job *job)
 
     outcome->booted = guest->booted;
     outcome->timeout = job->timeout;
-    if (outcome->ending == ENDING_TIMED_OUT && guest->booted) {
-        take_census(guest);
-    }
+    outcome->command = g_strjoinv(" ", (char **)job->argv);
     if (outcome->ending == ENDING_INTERRUPTED) {
         outcome->command_status = STATUS_SIGNAL + job->relay->signal;
     }

@@ -5,6 +5,7 @@
  */
 #include "launcher/home.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 #include "launcher/message.h"
@@ -77,6 +78,31 @@ char *home_product(const char *arch, const char *format, ...)
     }
     if (access(path, R_OK) < 0) {
         fatal("cannot read %s: build it with scripts/build", path);
+    }
+    return path;
+}
+
+static const char *own_qemu;
+
+void home_use_qemu(const char *given)
+{
+    own_qemu = given;
+}
+
+char *home_qemu(const char *arch)
+{
+    char *path;
+
+    if (!own_qemu) {
+        return home_product(arch, "qemu-system-%s", arch);
+    }
+    path = g_file_test(own_qemu, G_FILE_TEST_IS_DIR)
+               ? g_strdup_printf("%s/qemu-system-%s", own_qemu, arch)
+               : g_strdup(own_qemu);
+    if (access(path, X_OK) < 0) {
+        fatal("cannot run '%s' as QEMU: %s; give --qemu a program or its "
+              "folder",
+              path, g_strerror(errno));
     }
     return path;
 }

@@ -19,6 +19,12 @@ bool home_can_build(void);
 G_GNUC_PRINTF(2, 3)
 char *home_product(const char *arch, const char *format, ...);
 
+/* Have home_qemu() give the user's: a program, or a folder. NULL for ours. */
+void home_use_qemu(const char *given);
+
+/* The QEMU that runs the guests of @arch. */
+char *home_qemu(const char *arch);
+
 /*
  * Run a script of scripts/steps with @args and then @more, which may be NULL.
  * Returns the path that it prints, or NULL after it has said why it failed.

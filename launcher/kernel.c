@@ -36,14 +36,26 @@ GStrv kernel_lacks(const char *name)
     if (!g_key_file_has_group(our_kernels(), name)) {
         fatal_unknown("kernel", name, (const char **)kernel_names());
     }
-    return key_file_list(our_kernels(), name, "lacks");
+    return key_file_list(our_kernels(), name, "lacks", ";");
+}
+
+bool kernel_may_lack(const char *change)
+{
+    g_auto(GStrv) names = kernel_names();
+    bool found = false;
+
+    for (char **name = names; *name && !found; name++) {
+        g_auto(GStrv) lacks = kernel_lacks(*name);
+
+        found = g_strv_contains((const char **)lacks, change);
+    }
+    return found;
 }
 
 bool kernel_is_control(const char *name)
 {
-    g_autofree char *patch = home_path("guest-kernel/controls/%s.patch", name);
-
-    return access(patch, F_OK) == 0;
+    return !g_strv_contains(
+        (const char *[]){DEFAULT_KERNEL, "debug", "stock", NULL}, name);
 }
 
 static char *if_readable(char *path)
@@ -61,20 +73,46 @@ static char *in_folder(const char *folder, const char *file)
 
 static void find_ours(Kernel *kernel, const char *name, const Arch *arch)
 {
+    g_autofree char *other = key_file_value(our_kernels(), name, "linux");
+    const char *build = other ? other : name;
+
     kernel->name = g_strdup(name);
     /* A build refreshes only the default, so ask the cache for any other. */
-    if (g_str_equal(name, DEFAULT_KERNEL) || !home_can_build()) {
+    if (g_str_equal(build, DEFAULT_KERNEL) || !home_can_build()) {
         kernel->image =
-            if_readable(home_path("kernel-%s-%s", arch->name, name));
+            if_readable(home_path("kernel-%s-%s", arch->name, build));
     }
     if (!kernel->image) {
-        kernel->image =
-            home_step("kernel", (const char *[]){arch->name, name, NULL}, NULL);
+        kernel->image = home_step(
+            "kernel", (const char *[]){arch->name, build, NULL}, NULL);
     }
     if (!kernel->image) {
         fatal("the kernel '%s' could not be built", name);
     }
     kernel->vmlinux = if_readable(g_strconcat(kernel->image, ".vmlinux", NULL));
+}
+
+char *kernel_perf(const Kernel *kernel, const Arch *arch)
+{
+    g_autofree char *name =
+        kernel->name ? key_file_value(our_kernels(), kernel->name, "perf")
+                     : NULL;
+    char *image = NULL;
+
+    if (!name) {
+        return home_product(arch->name, "perf-%s.img", arch->name);
+    }
+    if (!home_can_build()) {
+        image = if_readable(home_path("perf-%s-%s.img", arch->name, name));
+    }
+    if (!image) {
+        image =
+            home_step("perf", (const char *[]){arch->name, name, NULL}, NULL);
+    }
+    if (!image) {
+        fatal("the perf '%s' could not be built", name);
+    }
+    return image;
 }
 
 static bool is_source_tree(const char *folder)

@@ -26,6 +26,9 @@ GStrv kernel_names(void);
 /* The changes and fixes that the kernel of this name does not have. */
 GStrv kernel_lacks(const char *name);
 
+/* Whether any of our kernels lacks this change or fix. */
+bool kernel_may_lack(const char *change);
+
 /* Whether it exists only to show a test failing. */
 bool kernel_is_control(const char *name);
 
@@ -35,6 +38,9 @@ bool kernel_is_control(const char *name);
  * exits with STATUS_FAILED, which a bisection takes for a skip.
  */
 Kernel *kernel_find(const char *name_or_path, const Arch *arch, bool bisect);
+
+/* The image of the perf that goes with a kernel, which is built if need be. */
+char *kernel_perf(const Kernel *kernel, const Arch *arch);
 
 /* The architecture of a kernel that the user has built; otherwise NULL. */
 const Arch *kernel_arch(const char *name_or_path);

@@ -12,6 +12,9 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
+/* A pattern that never matches. */
+#define NOTHING "(?!)"
+
 char *text_load(const char *kind, const char *path, size_t limit)
 {
     g_autofree char *text = g_malloc0(limit + 2);
@@ -34,6 +37,46 @@ char *text_load(const char *kind, const char *path, size_t limit)
                                 : 0));
 }
 
+/* What @keep matches is passed over. */
+static char *edit(char *text, const char *keep, const char *pattern,
+                  const char *replacement)
+{
+    g_autofree char *whole =
+        g_strconcat("(?:", keep, ")(*SKIP)(*FAIL)|", pattern, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(whole, G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *before = text;
+
+    return g_regex_replace(regex, before, -1, 0, replacement, 0, NULL);
+}
+
+char *key_file_load(const char *kind, const char *path, size_t limit,
+                    const KeyKinds *kinds)
+{
+    g_autofree char *verbatim =
+        g_strdup_printf("^(?:%s) ?=.*", kinds ? kinds->verbatim : NOTHING);
+    g_autofree char *no_comment =
+        g_strconcat(verbatim, "|^\\[.*?\\](?= ?$| [#;])", NULL);
+    g_autofree char *no_list =
+        g_strdup_printf("^(?!(?:%s) ?=).+", kinds ? kinds->lists : NOTHING);
+    const char *const edits[][3] = {
+        {NOTHING, "\\r\\n?", "\n"},
+        {NOTHING, "^\\h+|(?<!\\h)\\h+$", ""},
+        {NOTHING, "^([\\w-]+)\\h*=\\h*", "\\1="},
+        {verbatim, "\\h+", " "}, /* tabs, odd spaces */
+        /* In a list, a ';' before one word or setting starts no comment. */
+        {no_list, " ;(?= ?[^ ;]*(?: ?[=;]| #|$))", ";"},
+        {no_comment, "(^| )[#;].*", ""},
+        {NOTHING, "^\\[ ?(.*?) ?\\]$", "[\\1]"},
+        {verbatim, "^([^=\\n]*=)\"([^\"\\n]*)\"$", "\\1\\2"}, /* key="value" */
+    };
+    char *text = text_load(kind, path, limit);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
+        text = edit(text, edits[i][0], edits[i][1], edits[i][2]);
+    }
+    return text;
+}
+
 GKeyFile *key_file_parse(const char *path, const char *text)
 {
     g_autoptr(GError) error = NULL;
@@ -53,10 +96,11 @@ char *key_file_value(GKeyFile *file, const char *group, const char *key)
     return value ? g_strstrip(value) : NULL;
 }
 
-GStrv key_file_list(GKeyFile *file, const char *group, const char *key)
+GStrv key_file_list(GKeyFile *file, const char *group, const char *key,
+                    const char *separators)
 {
     g_autofree char *value = key_file_value(file, group, key);
-    g_auto(GStrv) items = g_strsplit(value ? value : "", ";", -1);
+    g_auto(GStrv) items = g_strsplit_set(value ? value : "", separators, -1);
     g_autoptr(GStrvBuilder) list = g_strv_builder_new();
 
     for (char **item = items; *item; item++) {

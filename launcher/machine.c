@@ -12,11 +12,13 @@
 #include <unistd.h>
 
 #include "launcher/home.h"
+#include "launcher/key-file.h"
 #include "launcher/message.h"
 #include "launcher/unpack.h"
 
 #define PLAIN_USER 1000
 #define MAX_SHARES 16
+#define MAX_EVENT_LIST ((size_t)256 * 1024)
 #define EROFS_MAGIC_OFFSET 1024
 #define EROFS_MAGIC 0xe0f5e1e2
 #define GUEST_PATH                                                  \
@@ -30,8 +32,10 @@
 
 Board *machine_board(const Options *options, const char *name)
 {
-    Board *board = board_load(name ? name : arch_x86_64.default_board);
+    Board *board;
 
+    home_use_qemu(options->qemu);
+    board = board_load(name ? name : arch_x86_64.default_board);
     board_apply(board, options->settings);
     if (options->cpus) {
         board_set(board, "cpus", options->cpus);
@@ -170,20 +174,6 @@ static void take_own_perf(Machine *machine, const char *given)
     }
 }
 
-static char *own_qemu(const char *given, const char *arch)
-{
-    char *path = g_file_test(given, G_FILE_TEST_IS_DIR)
-                     ? g_strdup_printf("%s/qemu-system-%s", given, arch)
-                     : g_strdup(given);
-
-    if (access(path, X_OK) < 0) {
-        fatal("cannot run '%s' as QEMU: %s; give --qemu a program or its "
-              "folder",
-              path, g_strerror(errno));
-    }
-    return path;
-}
-
 static char *find_root_image(const Options *options, const char *arch)
 {
     char *image;
@@ -208,6 +198,13 @@ static char *find_root_image(const Options *options, const char *arch)
         fatal_said();
     }
     return image;
+}
+
+static char *load_event_names(const char *arch)
+{
+    g_autofree char *path = home_product(arch, "events-%s.txt", arch);
+
+    return text_load("event list", path, MAX_EVENT_LIST);
 }
 
 static int open_console(const char *path)
@@ -249,7 +246,7 @@ Machine *machine_new(const Options *options, const Board *board,
         take_own_perf(machine, options->perf);
     }
     if (options->qemu) {
-        machine->qemu = own_qemu(options->qemu, arch);
+        machine->qemu = home_qemu(arch);
     }
 
     /* What may take a build comes after all that can be refused at once. */
@@ -257,12 +254,13 @@ Machine *machine_new(const Options *options, const Board *board,
                                   options->bisect);
     machine->root_image = find_root_image(options, arch);
     if (!machine->perf_image) {
-        machine->perf_image = home_product(arch, "perf-%s.img", arch);
+        machine->perf_image = kernel_perf(machine->kernel, board->arch);
     }
     if (!machine->qemu) {
-        machine->qemu = home_product(arch, "qemu-system-%s", arch);
+        machine->qemu = home_qemu(arch);
     }
     machine->init = home_product(arch, "init-%s", arch);
+    machine->event_names = load_event_names(arch);
     machine->tests_image = home_product(arch, "tests-%s.img", arch);
     machine->console = options->console && !options->dry_run
                            ? open_console(options->console)

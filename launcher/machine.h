@@ -34,10 +34,11 @@ typedef struct Machine {
 
     char *qemu, *init;
     char *root_image, *perf_image, *tests_image;
-    GBytes *own_perf; /* a program in place of ours, or NULL */
-    char *own_root;   /* or NULL */
-    GArray *shares;   /* of Share; a folder comes before those inside it */
-    char *folder;     /* the current one, in the guest; NULL if not shared */
+    char *event_names; /* the text of perf's list */
+    GBytes *own_perf;  /* a program in place of ours, or NULL */
+    char *own_root;    /* or NULL */
+    GArray *shares;    /* of Share; a folder comes before those inside it */
+    char *folder;      /* the current one, in the guest; NULL if not shared */
 
     unsigned uid, gid; /* of the guest's commands */
     GStrv environment;

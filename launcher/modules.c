@@ -19,6 +19,7 @@ static const char *const wanted[] = {
     "crc32c_generic",
     "erofs",
     "overlay",
+    "virtiofs",
     "9pnet_virtio",
     "9p",
     "unix",

@@ -8,7 +8,9 @@
 #include <sys/wait.h>
 
 #include "guest-tests/init/protocol.h"
+#include "hw-share/server.h"
 #include "launcher/message.h"
+#include "launcher/notes.h"
 
 #define TAIL_LINES 40
 #define WARNING_LINES 80
@@ -17,15 +19,15 @@
 #define FAULT_TAINTS (1 << 4 | 1 << 5 | 1 << 7 | 1 << 9 | 1 << 14)
 
 /* The first line of each report. Not all of them taint the kernel. */
-#define FAULT_PATTERN                                              \
-    "^(WARNING: |BUG: |kernel BUG at |Oops|Internal error: |"      \
-    "Unable to handle kernel |UBSAN: |INFO: task .* blocked for |" \
-    "rcu: INFO: .*stall|watchdog: .*(soft lockup|hard LOCKUP)|"    \
-    "kmemleak: .* new suspected|unchecked MSR access error|"       \
+#define FAULT_PATTERN                                                 \
+    "^(\\[[ 0-9.]+\\] )?" /* the console's lines start with a time */ \
+    "(WARNING: |BUG: |kernel BUG at |Oops|Internal error: |"          \
+    "Unable to handle kernel |UBSAN: |INFO: task .* blocked for |"    \
+    "rcu: INFO: .*stall|watchdog: .*(soft lockup|hard LOCKUP)|"       \
+    "kmemleak: .* new suspected|unchecked MSR access error|"          \
     "Uhhuh\\. NMI received|irq [0-9]+: nobody cared)"
 
-/* How a device tells an event that it lacks from a guest's mistake. */
-#define NOT_MODELLED "not modelled"
+#define OUT_OF_MEMORY "^(\\[[ 0-9.]+\\] )?Out of memory"
 
 Outcome *outcome_new(void)
 {
@@ -42,6 +44,7 @@ void outcome_free(Outcome *outcome)
     g_string_free(outcome->output, true);
     g_string_free(outcome->kernel_log, true);
     g_string_free(outcome->notes, true);
+    g_free(outcome->command);
     g_free(outcome->problem);
     g_free(outcome->evidence);
     g_free(outcome);
@@ -94,10 +97,24 @@ static void conclude(Outcome *outcome, int status, const char *format, ...)
     va_end(args);
 }
 
+const char *outcome_find_fault(const char *log)
+{
+    return find(FAULT_PATTERN, log);
+}
+
+/* The first report in @log, or NULL. A WARN's own message comes before it. */
+static char *first_report(const GString *log)
+{
+    const char *start = outcome_find_fault(log->str);
+
+    return start ? first_lines(back_by_lines(log->str, start, 2), WARNING_LINES)
+                 : NULL;
+}
+
 static void judge_exit(Outcome *outcome, const Machine *machine)
 {
     const GString *log = outcome->kernel_log;
-    const char *report = find(FAULT_PATTERN, log->str);
+    char *report = first_report(log);
 
     outcome->status = outcome->command_status;
     outcome->warned = report || (outcome->taint & FAULT_TAINTS);
@@ -107,12 +124,65 @@ static void judge_exit(Outcome *outcome, const Machine *machine)
                                                   : STATUS_WARNED,
                  "the kernel warned; the command's status was %d",
                  outcome->command_status);
-        /* A WARN's own message comes before its first line. */
-        outcome->evidence =
-            report
-                ? first_lines(back_by_lines(log->str, report, 2), WARNING_LINES)
-                : tail(log);
+        outcome->evidence = report ? report : tail(log);
     }
+}
+
+/* We stopped the guest. A report from before says more than its last lines. */
+static void judge_cut_short(Outcome *outcome, const GString *console)
+{
+    g_autofree char *report = first_report(console);
+    g_autofree char *last = tail(console);
+
+    if (outcome->ending == ENDING_TIMED_OUT) {
+        conclude(outcome, STATUS_TIMEOUT, "timed out after %u s, %s%s",
+                 outcome->timeout,
+                 outcome->booted ? "with the command still running"
+                                 : "before the kernel reached init",
+                 report ? "; the kernel had warned" : "");
+        outcome->evidence =
+            !report || strstr(last, report)
+                ? g_steal_pointer(&last)
+                : g_strconcat(report, strstr(report, last) ? NULL : "...\n",
+                              last, NULL);
+        return;
+    }
+    if (outcome->ending == ENDING_HUNG) {
+        conclude(outcome, STATUS_WARNED, "the kernel warned, and then hung");
+    } else if (report) {
+        conclude(outcome, outcome->command_status,
+                 "the kernel had warned before the run was stopped");
+    } else {
+        outcome->status = outcome->command_status;
+    }
+    outcome->evidence = g_steal_pointer(&report);
+}
+
+/* A program hears of a mapped page that was not saved only if it asks. */
+static void judge_shares(Outcome *outcome, const GString *log)
+{
+    const char *line = find("^" SHARE_DATA_LOST, log->str);
+
+    if (line && !outcome->problem) {
+        line += strlen(SHARE_DATA_LOST);
+        conclude(outcome, outcome->status ? outcome->status : STATUS_FAILED,
+                 "what the command wrote to a mapping is lost: %.*s",
+                 (int)strcspn(line, "\n"), line);
+    }
+}
+
+static const char *advise(const Outcome *outcome, const GString *console)
+{
+    if (find(OUT_OF_MEMORY, outcome->kernel_log->str) ||
+        find(OUT_OF_MEMORY, console->str)) {
+        return "the guest ran out of memory, which also holds every file "
+               "outside the shared folders; raise --memory";
+    }
+    if (outcome->report & EXIT_MEMORY_FULL) {
+        return "files outside the shared folders have filled their half of the "
+               "guest's memory; raise --memory";
+    }
+    return NULL;
 }
 
 static void judge_qemu_failure(Outcome *outcome, const QemuProcess *qemu)
@@ -180,67 +250,24 @@ static void judge_stop(Outcome *outcome, const Machine *machine,
               : tail(console);
 }
 
-/* A trace event's name may start with the driver's too, but has no colon. */
-static bool is_from_device(const char *line, const Board *board)
-{
-    for (char **driver = board->drivers; *driver; driver++) {
-        if (g_str_has_prefix(line, *driver) && line[strlen(*driver)] == ':') {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void add_note(Outcome *outcome, const char *line)
-{
-    g_string_append_printf(outcome->notes, "perfboard: %s\n", line);
-}
-
-/* QEMU's own devices also log what Linux probes for, which is no news. */
-static void collect_notes(Outcome *outcome, const Machine *machine,
-                          const QemuProcess *qemu)
-{
-    g_auto(GStrv) console = g_strsplit(qemu->console.text->str, "\n", -1);
-    g_auto(GStrv) log = g_strsplit(qemu->log.text->str, "\n", -1);
-
-    for (char **line = console; *line; line++) {
-        if (g_str_has_prefix(*line, INIT_PREFIX INIT_NOTE)) {
-            add_note(outcome, *line + strlen(INIT_PREFIX INIT_NOTE));
-        }
-    }
-    for (char **line = log; *line && !outcome->our_fault; line++) {
-        if (is_from_device(*line, machine->board)) {
-            outcome->misused |= !strstr(*line, NOT_MODELLED);
-            add_note(outcome, *line);
-        } else if (**line && !strstr(*line, ": terminating on signal") &&
-                   (machine->options->qemu_args ||
-                    g_str_has_prefix(*line, "qemu-system-"))) {
-            g_string_append_printf(outcome->notes, "%s\n", *line);
-        }
-    }
-}
-
 void outcome_judge(Outcome *outcome, const Machine *machine, QemuProcess *qemu)
 {
-    if (outcome->ending == ENDING_INTERRUPTED) {
-        outcome->status = outcome->command_status;
-    } else if (qemu->status) {
+    if (qemu->status && outcome->ending != ENDING_INTERRUPTED) {
         judge_qemu_failure(outcome, qemu);
     } else if (outcome->ending == ENDING_EXITED) {
         judge_exit(outcome, machine);
-    } else if (outcome->ending == ENDING_TIMED_OUT) {
-        conclude(outcome, STATUS_TIMEOUT, "timed out after %u s, %s",
-                 outcome->timeout,
-                 outcome->booted ? "with the command still running"
-                                 : "before the kernel reached init");
-        outcome->evidence = tail(qemu->console.text);
-    } else {
+    } else if (outcome->ending == ENDING_STOPPED ||
+               outcome->ending == ENDING_NO_BOOT) {
         judge_stop(outcome, machine, qemu->console.text);
+    } else {
+        judge_cut_short(outcome, qemu->console.text);
     }
+    judge_shares(outcome, qemu->log.text);
+    outcome->advice = advise(outcome, qemu->console.text);
     if (!outcome->evidence) {
         outcome->evidence = g_strdup("");
     }
-    collect_notes(outcome, machine, qemu);
+    notes_collect(outcome, machine, qemu);
     g_string_truncate(qemu->console.text, 0);
     g_string_truncate(qemu->log.text, 0);
 }
@@ -255,7 +282,8 @@ int outcome_for_bisect(const Outcome *outcome)
         outcome->ending == ENDING_INTERRUPTED) {
         return BISECT_ABORT;
     }
-    if (!outcome->booted) {
+    if (!outcome->booted ||
+        (!outcome->problem && outcome->status == BISECT_SKIP)) {
         return BISECT_SKIP;
     }
     return outcome->status ? BISECT_BAD : 0;

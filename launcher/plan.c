@@ -12,10 +12,14 @@
 
 #define MAX_SHARDS 1024
 
+/* For boards= or kernels=, in a test that is kept out on purpose. */
+#define NONE "none"
+
 typedef struct Planner {
     const Options *options;
     GPtrArray *plan;
-    bool *matched; /* for each pattern */
+    bool *matched;          /* for each pattern */
+    GHashTable *catalogues; /* by path */
 } Planner;
 
 static const char *kernel_given(const Options *options)
@@ -119,16 +123,70 @@ static char *name_for_tests(const Board *board)
                         : board->arch->default_board);
 }
 
+static bool is_known(const char *glob, char *const *names)
+{
+    bool any = g_str_equal(glob, NONE);
+
+    for (; *names; names++) {
+        any |= g_pattern_match_simple(glob, *names);
+    }
+    return any;
+}
+
+/* A name that nothing has would keep the test out of every run, unnoticed. */
+static void check_names(const Test *test, const Options *options)
+{
+    g_auto(GStrv) boards = board_names();
+    g_auto(GStrv) kernels = kernel_names();
+
+    for (char **glob = test->boards; *glob; glob++) {
+        if (!is_known(*glob, boards)) {
+            fatal_unknown(g_strdup_printf("board of test %s:", test->name),
+                          *glob, (const char **)boards);
+        }
+    }
+    for (char **glob = test->kernels; *glob; glob++) {
+        bool is_path = strchr(*glob, '/') ||
+                       g_file_test(*glob, G_FILE_TEST_EXISTS) ||
+                       g_pattern_match_simple(*glob, kernel_given(options));
+
+        if (!is_known(*glob, kernels) && !is_path) {
+            fatal_unknown(g_strdup_printf("kernel of test %s:", test->name),
+                          *glob, (const char **)kernels);
+        }
+    }
+    for (char **change = test->needs; *change; change++) {
+        if (!kernel_may_lack(*change)) {
+            say("test %s needs '%s', which none of our kernels lacks",
+                test->name, *change);
+        }
+    }
+}
+
+/* Each is read once, however many boards use it. */
+static const GPtrArray *catalogue_for(Planner *planner, const Board *board)
+{
+    const char *given = planner->options->catalogue, *arch = board->arch->name;
+    char *path =
+        given ? g_strdup(given) : home_product(arch, "tests-%s.ini", arch);
+    const GPtrArray *tests = g_hash_table_lookup(planner->catalogues, path);
+
+    if (!tests) {
+        tests = catalogue_load(path);
+        for (guint i = 0; i < tests->len; i++) {
+            check_names(tests->pdata[i], planner->options);
+        }
+    }
+    g_hash_table_insert(planner->catalogues, path, (void *)tests);
+    return tests;
+}
+
 static void add_board(Planner *planner, const char *given)
 {
     const Options *options = planner->options;
     const Board *board = machine_board(options, given);
-    const char *arch = board->arch->name;
     g_autofree char *like = name_for_tests(board);
-    g_autofree char *path = options->catalogue
-                                ? g_strdup(options->catalogue)
-                                : home_product(arch, "tests-%s.ini", arch);
-    const GPtrArray *tests = catalogue_load(path);
+    const GPtrArray *tests = catalogue_for(planner, board);
 
     for (guint i = 0; i < tests->len; i++) {
         const Test *test = tests->pdata[i];
@@ -180,7 +238,9 @@ GPtrArray *plan_make(const Options *options)
 {
     GStrv patterns = options->arguments;
     g_autofree bool *matched = g_new0(bool, g_strv_length(patterns) + 1);
-    Planner planner = {options, g_ptr_array_new(), matched};
+    g_autoptr(GHashTable) catalogues =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Planner planner = {options, g_ptr_array_new(), matched, catalogues};
 
     if (options->controls && (options->kernel || options->like)) {
         fatal("--controls chooses the kernels; leave out --kernel and --like");
@@ -197,11 +257,11 @@ GPtrArray *plan_make(const Options *options)
         }
     }
     g_ptr_array_sort(planner.plan, by_machine);
-    if (options->shard) {
-        keep_shard(planner.plan, options->shard);
-    }
     if (planner.plan->len == 0) {
         fatal("that leaves no test to run");
+    }
+    if (options->shard) {
+        keep_shard(planner.plan, options->shard);
     }
     return planner.plan;
 }
@@ -226,5 +286,13 @@ void plan_equip(GPtrArray *plan, const Options *options)
             i && by_machine(&plan->pdata[i - 1], &plan->pdata[i]) == 0
                 ? ((Trial *)plan->pdata[i - 1])->machine
                 : machine_for(trial, options);
+    }
+}
+
+void plan_count(const GPtrArray *plan, guint finished,
+                unsigned counts[VERDICT_COUNT])
+{
+    for (guint i = 0; i < finished; i++) {
+        counts[((Trial *)plan->pdata[i])->verdict]++;
     }
 }

@@ -38,10 +38,17 @@ typedef struct Trial {
     double seconds;
 } Trial;
 
-/* An array of Trial, with those that share a boot together. Never empty. */
+/*
+ * An array of Trial, with those that share a boot together. Only a shard can be
+ * empty.
+ */
 GPtrArray *plan_make(const Options *options);
 
 /* Give each trial its machine, building any kernel that is needed. */
 void plan_equip(GPtrArray *plan, const Options *options);
+
+/* Add the verdicts of the first @finished trials to @counts. */
+void plan_count(const GPtrArray *plan, guint finished,
+                unsigned counts[VERDICT_COUNT]);
 
 #endif

@@ -10,8 +10,7 @@
 
 static GArray *ask_qemu(const Arch *arch, const char *driver)
 {
-    g_autofree char *qemu =
-        home_product(arch->name, "qemu-system-%s", arch->name);
+    g_autofree char *qemu = home_qemu(arch->name);
     g_autofree char *request = g_strconcat(driver, ",help", NULL);
     g_autoptr(GRegex) line =
         g_regex_new("^  ([^= ]+)=<(?!child<|link<)[^>]*> *(?:- +)?(.*)$",

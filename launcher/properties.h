@@ -1,5 +1,5 @@
 /*
- * A device's properties, as the built QEMU lists them. QEMU is the one source
+ * A device's properties, as the QEMU in use lists them. QEMU is the one source
  * of the keys that a board file may give a device.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later

@@ -7,7 +7,6 @@
 
 #include "guest-tests/init/protocol.h"
 #include "launcher/home.h"
-#include "launcher/host-clock.h"
 #include "launcher/message.h"
 
 /* The shortest of the architectures' COMMAND_LINE_SIZE. */
@@ -15,8 +14,8 @@
 
 static const char every_guest[] =
     "panic=-1 nokaslr "
-    /* The host may be slow or busy. */
-    "watchdog_thresh=60 rcupdate.rcu_cpu_stall_timeout=120 "
+    /* The host may be slow or busy, so a stall is 30 s and not 20. */
+    "watchdog_thresh=15 rcupdate.rcu_cpu_stall_timeout=30 "
     /* Throttling goes by wall time. The rate must be set first. */
     "sysctl.kernel.perf_event_max_sample_rate=1000000 "
     "sysctl.kernel.perf_cpu_time_max_percent=0 "
@@ -85,13 +84,6 @@ static char *kernel_parameters(const Machine *machine)
     g_string_printf(parameters, "console=%s loglevel=%d %s %s",
                     machine->board->arch->console,
                     machine->options->console ? 7 : 5, every_guest, board);
-    /* A calibration that the host interrupts sets the guest's clock racing. */
-    if (machine->board->arch == &arch_x86_64) {
-        g_autofree char *icount = board_value(machine->board, "icount");
-
-        g_string_append_printf(parameters, " tsc_early_khz=%u",
-                               *icount ? NANOSECOND_KHZ : host_clock_khz());
-    }
     for (char **more = machine->options->append; more && *more; more++) {
         g_string_append_printf(parameters, " %s", *more);
     }
@@ -134,16 +126,43 @@ static void add_disk(GStrvBuilder *command, const Machine *machine,
         machine->board->arch->transport, id, id);
 }
 
-static void add_folder(GStrvBuilder *command, const Machine *machine,
-                       const char *tag, const char *path, bool read_only)
+static void add_folder(GStrvBuilder *command, const char *id, const char *path,
+                       bool read_only)
 {
     g_autofree char *quoted = quote(path);
 
     add(command, "-fsdev",
         "local,id=%s,security_model=none,multidevs=remap,readonly=%s,path=%s",
-        tag, read_only ? "on" : "off", quoted);
+        id, read_only ? "on" : "off", quoted);
+}
+
+static void add_9p(GStrvBuilder *command, const Machine *machine,
+                   const char *id)
+{
     add(command, "-device", "virtio-9p-%s,fsdev=%s,mount_tag=%s,owner=%u",
-        machine->board->arch->transport, tag, tag, machine->uid);
+        machine->board->arch->transport, id, id, machine->uid);
+}
+
+static void add_shares(GStrvBuilder *command, const Machine *machine)
+{
+    g_autoptr(GString) ids = g_string_new(NULL);
+
+    for (guint i = 0; i < machine->shares->len; i++) {
+        const Share *share = &g_array_index(machine->shares, Share, i);
+        g_autofree char *id = g_strdup_printf(SHARE_TAG, i);
+
+        add_folder(command, id, share->host, share->read_only);
+        g_string_append_printf(ids, "%s%s", i ? ":" : "", id);
+        /* The user's kernel may lack virtio-fs. */
+        if (!machine->kernel->name) {
+            add_9p(command, machine, id);
+        }
+    }
+    if (ids->len) {
+        add(command, "-device",
+            "virtio-share-%s,tag=" SHARES_TAG ",fsdevs=%s,owner=%u",
+            machine->board->arch->transport, ids->str, machine->uid);
+    }
 }
 
 static void add_files(GStrvBuilder *command, const Machine *machine)
@@ -152,14 +171,10 @@ static void add_files(GStrvBuilder *command, const Machine *machine)
     add_disk(command, machine, "perf", machine->perf_image);
     add_disk(command, machine, "tests", machine->tests_image);
     if (machine->own_root) {
-        add_folder(command, machine, ROOT_TAG, machine->own_root, true);
+        add_folder(command, ROOT_TAG, machine->own_root, true);
+        add_9p(command, machine, ROOT_TAG);
     }
-    for (guint i = 0; i < machine->shares->len; i++) {
-        const Share *share = &g_array_index(machine->shares, Share, i);
-        g_autofree char *tag = g_strdup_printf(SHARE_TAG, i);
-
-        add_folder(command, machine, tag, share->host, share->read_only);
-    }
+    add_shares(command, machine);
 }
 
 static void add_streams(GStrvBuilder *command, const Machine *machine)
@@ -193,6 +208,8 @@ static void add_determinism(GStrvBuilder *command, const Machine *machine)
     add(command, "-global", "virtio-blk-device.lockstep=on");
     add(command, "-global", "virtio-9p-device.lockstep=on");
     add(command, "-global", "virtio-9p-device.stable-qids=on");
+    add(command, "-global", "virtio-share-device.epoch=%d",
+        DETERMINISTIC_EPOCH);
 }
 
 GStrv qemu_command(const Machine *machine)

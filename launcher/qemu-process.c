@@ -30,6 +30,8 @@ static void detach(void *parent)
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
     setpgid(0, 0);
+    /* A write past `ulimit -f` then fails in the guest, and QEMU lives. */
+    signal(SIGXFSZ, SIG_IGN);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != *(pid_t *)parent) {
         _exit(1);

@@ -58,6 +58,8 @@ void relay_init(Relay *relay, bool terminal)
     signal(SIGPIPE, SIG_IGN);
     /* In the background, the terminal then reads as empty. */
     signal(SIGTTIN, SIG_IGN);
+    /* Nothing may stop us there, or a signal could not end the run. */
+    signal(SIGTTOU, SIG_IGN);
     *relay = (Relay){
         .terminal = terminal,
         .input_open = true,
@@ -74,16 +76,31 @@ static void send_window(Port *port)
     }
 }
 
+/* As under `timeout` in a script. The keys then belong to another program. */
+static bool is_in_background(void)
+{
+    pid_t foreground = tcgetpgrp(STDIN_FILENO);
+
+    return foreground > 0 && foreground != getpgrp();
+}
+
 void relay_start(Relay *relay, Port *port)
 {
     relay->started = true;
-    if (relay->terminal && tcgetattr(STDIN_FILENO, &cooked) == 0) {
+    if (!relay->terminal) {
+        return;
+    }
+    send_window(port);
+    if (is_in_background()) {
+        say("a shell in the background gets no input; timeout has "
+            "--foreground for that");
+        relay->input_open = false;
+    } else if (tcgetattr(STDIN_FILENO, &cooked) == 0) {
         struct termios raw = cooked;
 
         cfmakeraw(&raw);
         is_raw = tcsetattr(STDIN_FILENO, TCSADRAIN, &raw) == 0;
         atexit(relay_finish);
-        send_window(port);
     }
 }
 

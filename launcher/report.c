@@ -5,6 +5,11 @@
  */
 #include "launcher/report.h"
 
+#include <errno.h>
+#include <stdio.h>
+
+#include "launcher/message.h"
+
 void report_start(const GPtrArray *plan)
 {
     printf("KTAP version 1\n1..%u\n", plan->len);
@@ -115,10 +120,15 @@ static void xml(FILE *file, const char *before, const char *text,
     fprintf(file, "%s%s%s", before, escaped, after);
 }
 
-static void junit_trial(FILE *file, const Trial *trial)
+static void junit_trial(FILE *file, const Trial *trial, bool finished)
 {
     xml(file, "  <testcase classname=\"", trial->board->name, "\"");
     xml(file, " name=\"", trial->name + strlen(trial->board->name) + 1, "\"");
+    if (!finished) {
+        fprintf(file, "><error message=\"the run broke off before this test's "
+                      "result\"/></testcase>\n");
+        return;
+    }
     fprintf(file, " time=\"%.3f\">\n", trial->seconds);
     if (trial->verdict == VERDICT_FAILED) {
         xml(file, "    <failure message=\"", trial->reason, "\"/>\n");
@@ -132,17 +142,26 @@ static void junit_trial(FILE *file, const Trial *trial)
     fprintf(file, "  </testcase>\n");
 }
 
-void report_junit(FILE *file, const GPtrArray *plan,
-                  const unsigned counts[VERDICT_COUNT])
+void report_junit(const char *path, const GPtrArray *plan, guint finished)
 {
+    unsigned counts[VERDICT_COUNT] = {0};
+    FILE *file = fopen(path, "we");
+
+    if (!file) {
+        fatal("cannot write %s: %s", path, g_strerror(errno));
+    }
+    plan_count(plan, finished, counts);
     fprintf(file,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
             "<testsuite name=\"perfboard\" tests=\"%u\" failures=\"%u\" "
-            "errors=\"0\" skipped=\"%u\">\n",
-            plan->len, counts[VERDICT_FAILED],
+            "errors=\"%u\" skipped=\"%u\">\n",
+            plan->len, counts[VERDICT_FAILED], plan->len - finished,
             counts[VERDICT_SKIPPED] + counts[VERDICT_EXPECTED_FAILURE]);
     for (guint i = 0; i < plan->len; i++) {
-        junit_trial(file, plan->pdata[i]);
+        junit_trial(file, plan->pdata[i], i < finished);
     }
     fprintf(file, "</testsuite>\n");
+    if (fclose(file) != 0) {
+        fatal("cannot write %s: %s", path, g_strerror(errno));
+    }
 }

@@ -6,8 +6,6 @@
 #ifndef LAUNCHER_REPORT_H
 #define LAUNCHER_REPORT_H
 
-#include <stdio.h>
-
 #include "launcher/plan.h"
 
 void report_start(const GPtrArray *plan);
@@ -18,7 +16,7 @@ void report_matrix(const GPtrArray *plan, unsigned rounds);
 
 void report_totals(const unsigned counts[VERDICT_COUNT]);
 
-void report_junit(FILE *file, const GPtrArray *plan,
-                  const unsigned counts[VERDICT_COUNT]);
+/* The trials after the first @finished are errors. */
+void report_junit(const char *path, const GPtrArray *plan, guint finished);
 
 #endif

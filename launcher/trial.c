@@ -26,7 +26,7 @@ static Outcome *run_once(const Trial *trial, Bench *bench)
         .argv = trial->test->argv,
         .environment = machine->environment,
         .folder = machine->folder ? machine->folder : SCRATCH_FOLDER,
-        .flags = machine->folder ? 0 : EXEC_SCRATCH,
+        .flags = EXEC_ONE_OUTPUT | (machine->folder ? 0 : EXEC_SCRATCH),
         .timeout = timeout ? timeout : trial->test->timeout,
     };
     Outcome *outcome;
@@ -37,7 +37,7 @@ static Outcome *run_once(const Trial *trial, Bench *bench)
     }
     outcome = guest_run(bench->guest, &job);
     /* Many warnings come only once a boot, and so do some device errors. */
-    if (outcome->problem || outcome->misused) {
+    if (outcome->problem || outcome->misused || outcome->report) {
         bench_clear(bench);
     }
     return outcome;
@@ -49,7 +49,7 @@ static char *log_of(const Outcome *outcome)
         g_utf8_make_valid(outcome->output->str, (gssize)outcome->output->len);
     g_autofree char *log = g_strconcat(
         output, *output && !g_str_has_suffix(output, "\n") ? "\n" : "",
-        outcome->notes->str, outcome->evidence, NULL);
+        outcome->notes->str, outcome->evidence, outcome->advice, NULL);
 
     return g_utf8_make_valid(log, -1);
 }
@@ -87,22 +87,24 @@ static Verdict judge(Trial *trial, const Outcome *outcome)
 {
     Verdict verdict = judge_plainly(trial, outcome);
     g_autofree char *plain = NULL;
+    const GRegex *symptom;
 
     if (!trial->lacks || !outcome->booted || verdict == VERDICT_SKIPPED ||
         (verdict == VERDICT_PASSED && trial->may_pass)) {
         return verdict;
     }
+    symptom = test_symptom(trial->test, trial->lacks);
     plain = g_steal_pointer(&trial->reason);
     if (verdict == VERDICT_PASSED) {
         trial->reason = g_strdup_printf("it passed, but must fail without %s",
                                         trial->lacks);
-    } else if (g_regex_match(trial->test->fails_with, trial->log, 0, NULL)) {
+    } else if (g_regex_match(symptom, trial->log, 0, NULL)) {
         trial->reason = g_strdup_printf("the kernel lacks %s", trial->lacks);
         return VERDICT_EXPECTED_FAILURE;
     } else {
-        trial->reason = g_strdup_printf(
-            "%s; without %s it must fail with /%s/", plain, trial->lacks,
-            g_regex_get_pattern(trial->test->fails_with));
+        trial->reason =
+            g_strdup_printf("%s; without %s it must fail with /%s/", plain,
+                            trial->lacks, g_regex_get_pattern(symptom));
     }
     return VERDICT_FAILED;
 }

@@ -17,11 +17,14 @@
 #include <sys/mount.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "guest-tests/init/protocol.h"
 #include "guest-tests/init/support.h"
-#include "guest-tests/init/system.h"
+
+/* How long a killed process gets to end, unless it is writing its pages. */
+#define PATIENCE_SECONDS 10
 
 enum {
     CANNOT_RUN = 126,
@@ -61,9 +64,20 @@ __attribute__((noreturn)) static void execute(char **argv)
         refuse(CANNOT_RUN, argv[0], strerror(errno));
     }
     if (is_path && access(argv[0], F_OK) == 0) {
-        refuse(CANNOT_RUN, argv[0], "its interpreter is not in the guest");
+        refuse(CANNOT_RUN, argv[0],
+               "its interpreter is not in the guest; bring it with --package, "
+               "--share or --root");
     }
-    refuse(NOT_FOUND, argv[0], "not found in the guest");
+    if (is_path && readlink(argv[0], magic, 1) > 0) {
+        refuse(NOT_FOUND, argv[0],
+               "it links to a file that is not found in the guest; give that "
+               "file's folder to --share");
+    }
+    refuse(NOT_FOUND, argv[0],
+           is_path ? "not found in the guest; if it is on the host, give its "
+                     "real folder to --share"
+                   : "not found in the guest; add its --package, or give a "
+                     "path");
 }
 
 __attribute__((noreturn)) static void
@@ -98,13 +112,18 @@ become_command(const ExecRequest *request, char *strings, const int stream[3])
     execute(argv);
 }
 
-static void open_pipes(int ours[3], int theirs[3])
+static void open_pipes(int ours[3], int theirs[3], bool one_output)
 {
     for (int i = 0; i < 3; i++) {
         int ends[2];
 
+        if (i == STDERR_FILENO && one_output) {
+            ours[i] = -1;
+            theirs[i] = fcntl(theirs[STDOUT_FILENO], F_DUPFD_CLOEXEC, 3);
+            break;
+        }
         must(pipe2(ends, O_CLOEXEC), "making a pipe");
-        /* The mark that system/perf looks for. */
+        /* The mark that system/perf-streams.c looks for. */
         fchmod(ends[0], S_ISVTX | S_IRUSR | S_IWUSR);
         ours[i] = ends[i == STDIN_FILENO];
         theirs[i] = ends[i != STDIN_FILENO];
@@ -143,7 +162,7 @@ void command_start(Command *command, char *request)
     if (command->flags & EXEC_TERMINAL) {
         open_terminal(command->fd, theirs, &command->window);
     } else {
-        open_pipes(command->fd, theirs);
+        open_pipes(command->fd, theirs, command->flags & EXEC_ONE_OUTPUT);
     }
     command->pid = must(fork(), "starting the command");
     if (command->pid == 0) {
@@ -165,11 +184,38 @@ void command_close(Command *command, int stream)
     }
 }
 
-void command_kill_rest(void)
+static long pages_written(void)
 {
+    static const char key[] = "\nnr_written ";
+    char text[4096];
+    const char *line =
+        strstr(read_text("/proc/vmstat", text, sizeof(text)), key);
+
+    return line ? strtol(line + strlen(key), NULL, 10) : 0;
+}
+
+/* A process writes its mapped pages to the host before it has ended. */
+bool command_kill_rest(void)
+{
+    const struct timespec patience = {PATIENCE_SECONDS, 0};
+    sigset_t children;
+    pid_t ended;
+
+    sigemptyset(&children);
+    sigaddset(&children, SIGCHLD);
     do {
         kill(-1, SIGKILL);
-    } while (wait(NULL) > 0);
+        ended = waitpid(-1, NULL, WNOHANG);
+        if (ended == 0) {
+            long written = pages_written();
+
+            if (sigtimedwait(&children, NULL, &patience) < 0 &&
+                pages_written() == written) {
+                return false;
+            }
+        }
+    } while (ended >= 0);
+    return true;
 }
 
 void command_finish(Command *command)
@@ -181,5 +227,4 @@ void command_finish(Command *command)
         umount2(command->folder, MNT_DETACH);
     }
     command->pid = 0;
-    sync();
 }

@@ -7,6 +7,7 @@
 #define GUEST_TESTS_INIT_COMMAND_H
 
 #include <limits.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <sys/ioctl.h>
 #include <sys/types.h>
@@ -24,10 +25,10 @@ void command_start(Command *command, char *request);
 
 void command_close(Command *command, int stream);
 
-/* End whatever the command left running. */
-void command_kill_rest(void);
+/* End whatever the command left running. Returns false if some will not. */
+bool command_kill_rest(void);
 
-/* Close the streams, and write shared files back to the host. */
+/* Close the streams, and discard any scratch folder. */
 void command_finish(Command *command);
 
 #endif

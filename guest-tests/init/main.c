@@ -10,7 +10,9 @@
 #include <stdbool.h>
 #include <string.h>
 #include <sys/signalfd.h>
+#include <sys/ttydefaults.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "guest-tests/init/buffer.h"
@@ -20,7 +22,10 @@
 #include "guest-tests/init/support.h"
 #include "guest-tests/init/system.h"
 
+#define NS_PER_SECOND 1000000000
+
 static int port;
+static int64_t ready_ns; /* when FRAME_READY was sent, by CLOCK_MONOTONIC */
 static Buffer from_host, to_host;
 static Command command = {.fd = {-1, -1, -1}};
 static Buffer input; /* for the command's standard input */
@@ -45,6 +50,35 @@ static void send_frames(void)
     }
 }
 
+static int64_t monotonic_ns(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
+}
+
+/*
+ * The host read its clock at some moment since FRAME_READY. Take the earliest,
+ * and the host dates no file in our future.
+ */
+static void set_time(const char *body)
+{
+    int64_t ns;
+
+    memcpy(&ns, body, sizeof(ns));
+    ns += monotonic_ns() - ready_ns;
+    clock_settime(CLOCK_REALTIME,
+                  &(struct timespec){ns / NS_PER_SECOND, ns % NS_PER_SECOND});
+}
+
+static void answer(void)
+{
+    command.flags &= ~EXEC_HOLD_OUTPUT;
+    queue_frame(FRAME_ANSWER, NULL, 0);
+    send_frames();
+}
+
 static void take_frame(const FrameHeader *header, char *body)
 {
     int32_t number = 0;
@@ -61,6 +95,9 @@ static void take_frame(const FrameHeader *header, char *body)
     case FRAME_STDIN:
         buffer_append(&input, body, header->size);
         input_ended = header->size == 0;
+        if (input_ended && command.flags & EXEC_TERMINAL) {
+            buffer_append(&input, &(char){CEOF}, 1);
+        }
         break;
     case FRAME_SIGNAL:
         /* It has no group of its own in its first moments. */
@@ -77,6 +114,16 @@ static void take_frame(const FrameHeader *header, char *body)
         break;
     case FRAME_CENSUS:
         health_census();
+        break;
+    case FRAME_TIME:
+        set_time(body);
+        break;
+    case FRAME_FLUSH:
+        sync();
+        answer();
+        break;
+    case FRAME_PING:
+        answer();
         break;
     default:
         give_up("the launcher sent frame %u", header->type);
@@ -134,7 +181,8 @@ static void report_exit(int status)
             WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
     };
 
-    command_kill_rest();
+    report.flags |= system_memory_is_full() ? EXIT_MEMORY_FULL : 0;
+    report.flags |= command_kill_rest() ? 0 : EXIT_SURVIVORS;
     while (collect_output(STDOUT_FILENO) || collect_output(STDERR_FILENO)) {
     }
     command_finish(&command);
@@ -215,6 +263,7 @@ int main(void)
         give_up("the kernel lacks CONFIG_SIGNALFD: turn it on");
     }
 
+    ready_ns = monotonic_ns();
     queue_frame(FRAME_READY, NULL, 0);
     for (;;) {
         send_frames();

@@ -28,7 +28,8 @@
 
 /* The serial numbers of the three disks are /debian, /perf and /tests. */
 
-/* The nth share's 9p tag. */
+/* The virtio-fs tag of all shares; the nth one's name there, and its 9p tag. */
+#define SHARES_TAG "shares"
 #define SHARE_TAG "share%u"
 
 /* A line on the console that starts so is init's last, or else a note. */
@@ -45,6 +46,9 @@ typedef enum {
     FRAME_RESIZE, /* struct winsize */
     FRAME_CLOSE,  /* int32_t: nobody reads this descriptor's output now */
     FRAME_CENSUS, /* list the processes on the console */
+    FRAME_TIME,   /* int64_t: nanoseconds since 1970, read after FRAME_READY */
+    FRAME_FLUSH,  /* give up all held output and mapped pages, then answer */
+    FRAME_PING,   /* only answer */
 
     /* To the host */
     FRAME_READY,
@@ -53,6 +57,7 @@ typedef enum {
     FRAME_STDIN_TAKEN, /* the host may send another chunk */
     FRAME_KERNEL_LOG,  /* whole lines, since the last such frame */
     FRAME_EXIT,        /* ExitReport; all output and shared files precede it */
+    FRAME_ANSWER,
 } FrameType;
 
 typedef struct FrameHeader {
@@ -64,6 +69,7 @@ enum {
     EXEC_TERMINAL = 1 << 0,    /* run on a pseudo-terminal, not on pipes */
     EXEC_SCRATCH = 1 << 1,     /* make the folder empty, and discard it after */
     EXEC_HOLD_OUTPUT = 1 << 2, /* send nothing until the command has ended */
+    EXEC_ONE_OUTPUT = 1 << 3,  /* standard error is standard output's pipe */
 };
 
 /* NUL-terminated strings follow: the folder, the arguments, the environment. */
@@ -75,9 +81,15 @@ typedef struct ExecRequest {
     uint32_t envc;
 } ExecRequest;
 
+enum {
+    EXIT_SURVIVORS = 1 << 0,   /* SIGKILL has not ended every process */
+    EXIT_MEMORY_FULL = 1 << 1, /* a file system in memory is */
+};
+
 typedef struct ExitReport {
     uint32_t status; /* as a shell gives it */
     uint32_t taint;  /* /proc/sys/kernel/tainted */
+    uint32_t flags;
 } ExitReport;
 
 #endif

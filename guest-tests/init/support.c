@@ -1,15 +1,20 @@
 /*
- * What every part of the guest's init needs: messages, and small files.
+ * What every part of the guest's init needs: messages, small files and mounts.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "guest-tests/init/support.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mount.h>
 #include <sys/reboot.h>
+#include <sys/stat.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -64,4 +69,35 @@ char *read_text(const char *path, char *text, size_t size)
     }
     text[got > 0 ? got : 0] = '\0';
     return text;
+}
+
+void lacks(const char *option)
+{
+    give_up("the kernel lacks %s: turn it on, or give --modules if it is a "
+            "module",
+            option);
+}
+
+void make_path(const char *path)
+{
+    char partial[PATH_MAX];
+
+    for (const char *end = path; *end;) {
+        end = strchrnul(end + 1, '/');
+        snprintf(partial, sizeof(partial), "%.*s", (int)(end - path), path);
+        mkdir(partial, 0755);
+    }
+}
+
+void mount_at(const char *path, const char *type, const char *source,
+              unsigned long flags, const char *data, const char *option)
+{
+    make_path(path);
+    if (mount(source, path, type, flags, data) == 0 || !option) {
+        return;
+    }
+    if (errno == ENODEV) {
+        lacks(option);
+    }
+    give_up("cannot mount %s (%s, %s): %m", path, type, option);
 }

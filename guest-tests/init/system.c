@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <limits.h>
+#include <linux/magic.h>
 #include <net/if.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -20,15 +21,15 @@
 #include <sys/sendfile.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "guest-tests/init/buffer.h"
 #include "guest-tests/init/protocol.h"
+#include "guest-tests/init/shares.h"
 #include "guest-tests/init/support.h"
-
-#define NINEP "trans=virtio,version=9p2000.L,msize=512000,"
 
 typedef struct Driver {
     const char *path; /* exists if the kernel has it */
@@ -44,7 +45,6 @@ static const Driver boot_drivers[] = {
 #endif
     {"/sys/bus/virtio/drivers/virtio_blk", "CONFIG_VIRTIO_BLK"},
     {"/sys/bus/virtio/drivers/virtio_console", "CONFIG_VIRTIO_CONSOLE"},
-    {"/sys/bus/virtio/drivers/9pnet_virtio", "CONFIG_NET_9P_VIRTIO"},
     {NULL, NULL},
 };
 
@@ -90,38 +90,6 @@ static const char *missing_option(const Driver *driver)
         driver++;
     }
     return driver->option;
-}
-
-static void lacks(const char *option)
-{
-    give_up("the kernel lacks %s: turn it on, or give --modules if it is a "
-            "module",
-            option);
-}
-
-void make_path(const char *path)
-{
-    char partial[PATH_MAX];
-
-    for (const char *end = path; *end;) {
-        end = strchrnul(end + 1, '/');
-        snprintf(partial, sizeof(partial), "%.*s", (int)(end - path), path);
-        mkdir(partial, 0755);
-    }
-}
-
-/* @option names the kernel's support for @type; NULL if we can do without. */
-static void mount_at(const char *path, const char *type, const char *source,
-                     unsigned long flags, const char *data, const char *option)
-{
-    make_path(path);
-    if (mount(source, path, type, flags, data) == 0 || !option) {
-        return;
-    }
-    if (errno == ENODEV) {
-        lacks(option);
-    }
-    give_up("cannot mount %s (%s, %s): %m", path, type, option);
 }
 
 static void mount_memory(const char *path, const char *data)
@@ -192,8 +160,7 @@ static void enter_root(void)
 
     mount_images();
     if (own_root) {
-        mount_at("/base", "9p", own_root, MS_RDONLY, NINEP "cache=loose",
-                 "CONFIG_9P_FS");
+        shares_mount_root("/base", own_root);
     } else {
         must(symlink("debian", "/base"), "/base");
     }
@@ -240,21 +207,16 @@ static void mount_usual_trees(void)
     mount_memory("/run", "mode=755");
 }
 
-/* With no cache, 9p refuses shared mappings; with a loose one, it is stale. */
 static void mount_shares(void)
 {
-    unsigned count = 0;
-
     for (const char *key = next_key(NULL); key; key = next_key(key)) {
         bool read_only = strcmp(key, SETUP_SHARE_RO) == 0;
-        char tag[32];
 
         if (read_only || strcmp(key, SETUP_SHARE) == 0) {
-            snprintf(tag, sizeof(tag), SHARE_TAG, count++);
-            mount_at(value_of(key), "9p", tag, read_only ? MS_RDONLY : 0,
-                     NINEP "cache=mmap", "CONFIG_9P_FS");
+            shares_mount(value_of(key), read_only);
         }
     }
+    shares_finish();
 }
 
 static void raise_loopback(void)
@@ -306,4 +268,20 @@ int system_open_port(void)
     fd = must(open(found.gl_pathv[0], O_RDWR | O_CLOEXEC), found.gl_pathv[0]);
     globfree(&found);
     return fd;
+}
+
+bool system_memory_is_full(void)
+{
+    static const char *const folders[] = {"/", "/tmp", "/dev/shm", "/run"};
+    bool full = false;
+
+    for (size_t i = 0; i < sizeof(folders) / sizeof(*folders); i++) {
+        struct statfs status;
+
+        /* A share may cover one of them. */
+        full |= statfs(folders[i], &status) == 0 && !status.f_bfree &&
+                (status.f_type == TMPFS_MAGIC ||
+                 status.f_type == OVERLAYFS_SUPER_MAGIC);
+    }
+    return full;
 }

@@ -6,13 +6,15 @@
 #ifndef GUEST_TESTS_INIT_SYSTEM_H
 #define GUEST_TESTS_INIT_SYSTEM_H
 
+#include <stdbool.h>
+
 /* Load modules, mount everything and leave the initramfs. */
 void system_start(void);
 
 /* Open the port to the launcher. */
 int system_open_port(void);
 
-/* Create a folder and its parents. */
-void make_path(const char *path);
+/* Whether files have filled one of the file systems that lie in memory. */
+bool system_memory_is_full(void);
 
 #endif

@@ -30,6 +30,9 @@ static const char catalogue[] =
     "[needs/passes]\ncommand=true\nslow=true\nneeds=pin-ctx\nfails-with=.\n"
     "[needs/otherwise]\ncommand=false\nslow=true\n"
     "needs=pin-ctx\nfails-with=overcommit\n"
+    "[symptoms]\ncommand=sh -c 'echo second; false'\nslow=true\n"
+    "needs=pin-ctx;txn-remove\nfails-with-pin-ctx=first\nfails-with=second\n"
+    "[untestable]\ncommand=sh -c 'exit 125'\nslow=true\n"
     "[flaky]\ncommand=mkdir /tmp/once\nslow=true\n"
     "[own-machine]\ncommand=sh -c 'test $(nproc) = 3 && grep -w x=y "
     "/proc/cmdline'\n"
@@ -120,6 +123,34 @@ static void test_expected_failures(void)
     ASSERT_MATCH(unknown->out, "pass:1 fail:0 xfail:1");
 }
 
+static void test_own_symptoms(void)
+{
+    g_autoptr(Ran) first = TEST("--like=stock", "symptoms");
+    g_autoptr(Ran) second = TEST("--like=without-txn-remove", "symptoms");
+
+    ASSERT_MATCH(first->out, "must fail with /first/\\nnot ok 1 ");
+    ASSERT_MATCH(second->out, "XFAIL the kernel lacks txn-remove");
+}
+
+static void test_empty_shard(void)
+{
+    g_autoptr(Ran) ran = TEST("--shard=2/2", "--junit=report.xml", "first/");
+
+    ASSERT_STATUS(ran, 0);
+    ASSERT_MATCH(ran->out, "^1\\.\\.0$");
+    assert_xpath("string(/testsuite/@tests)", "0");
+}
+
+static void test_qemu_fails(void)
+{
+    g_autoptr(Ran) ran =
+        TEST("--qemu-arg=-nonesuch", "--junit=report.xml", "after/");
+
+    ASSERT_STATUS(ran, 125);
+    assert_xpath("starts-with(//failure/@message, 'QEMU refused')", "true");
+    assert_xpath("count(//testcase/error)", "2");
+}
+
 static void test_repeat_and_machine(void)
 {
     g_autoptr(Ran) ran = TEST("--repeat=2", "flaky", "own-machine");
@@ -133,7 +164,9 @@ static void test_bisect(void)
     g_autoptr(Ran) bad = TEST("--bisect", "coresight/warn");
     g_autoptr(Ran) no_boot =
         TEST("--bisect", "--append=rdinit=/nonesuch", "first/");
+    g_autoptr(Ran) own = TEST("--bisect", "untestable");
 
+    ASSERT_STATUS(own, 125);
     ASSERT_STATUS(bad, 1);
     ASSERT_STATUS(no_boot, 125);
 }
@@ -146,6 +179,9 @@ int main(int argc, char **argv)
     g_test_add_func("/test/choosing", test_choosing);
     g_test_add_func("/test/skips", test_skips);
     g_test_add_func("/test/expected-failures", test_expected_failures);
+    g_test_add_func("/test/own-symptoms", test_own_symptoms);
+    g_test_add_func("/test/empty-shard", test_empty_shard);
+    g_test_add_func("/test/qemu-fails", test_qemu_fails);
     g_test_add_func("/test/repeat-and-machine", test_repeat_and_machine);
     g_test_add_func("/test/bisect", test_bisect);
     return g_test_run();

@@ -98,6 +98,7 @@ static void *parse_logs(void *input)
     g_autoptr(Outcome) outcome = outcome_new();
     QemuProcess qemu = {.console.text = console, .log.text = log};
 
+    outcome->command = g_strdup(bytes->str);
     outcome->booted = bytes->len & 1;
     qemu.status = bytes->len & 2 ? 1 << 8 : 0;
     outcome->ending = bytes->len / 4 % ENDING_INTERRUPTED;
@@ -121,7 +122,10 @@ int LLVMFuzzerInitialize(G_GNUC_UNUSED int *argc, G_GNUC_UNUSED char ***argv)
     parent = g_path_get_dirname(module);
     g_assert_no_errno(g_mkdir_with_parents(parent, 0755));
     g_assert_true(symlink(path, module) == 0 || errno == EEXIST);
-    machine = (Machine){.options = &options, .board = board_load("icelake")};
+    machine =
+        (Machine){.options = &options,
+                  .board = board_load("icelake"),
+                  .event_names = "0xa3 0x1 0 cycle_activity.cycles_l2_miss\n"};
     g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL);
     return 0;
 }

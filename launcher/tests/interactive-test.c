@@ -83,6 +83,23 @@ static void test_escape(Terminal *terminal, G_GNUC_UNUSED const void *data)
     assert_leaves(terminal, 128 + SIGHUP);
 }
 
+/* `timeout` puts its command in the background of the script's terminal. */
+static void test_under_timeout(void)
+{
+    Terminal terminal;
+
+    terminal.pid = forkpty(&terminal.fd, NULL, NULL, NULL);
+    if (terminal.pid == 0) {
+        execlp("sh", "sh", "-c", "timeout 100 \"$0\" \"$@\"; exit $?",
+               launcher_path(), "shell", QUICK_BOARD, "sh", "-c",
+               "tty; cat; exit 7", NULL);
+        _exit(127);
+    }
+    terminal.screen = g_unix_input_stream_new(terminal.fd, TRUE);
+    expect(&terminal, "/dev/pts/");
+    assert_leaves(&terminal, 7);
+}
+
 /* Paste the line that the launcher prints, and stop in the kernel. */
 static void test_gdb(const void *option)
 {
@@ -111,6 +128,7 @@ int main(int argc, char **argv)
     g_test_add("/shell/job-control", Terminal, NULL, open_shell, test_shell,
                NULL);
     g_test_add("/shell/escape", Terminal, NULL, open_shell, test_escape, NULL);
+    g_test_add_func("/shell/under-timeout", test_under_timeout);
     g_test_add_data_func("/gdb/port", "--gdb", test_gdb);
     g_test_add_data_func("/gdb/socket", "--gdb=socket", test_gdb);
     return g_test_run();

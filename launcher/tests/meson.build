@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-foreach name : ['usage', 'status', 'run', 'interactive', 'catalogue', 'misuse']
+foreach name : ['usage', 'status', 'run', 'share', 'interactive', 'catalogue', 'misuse']
   test(
     'launcher-' + name,
     executable(name + '-test', name + '-test.c', dependencies: drive),
@@ -39,7 +39,7 @@ fuzzers += {
     'sources': files(
       'fuzz.c', '../arch.c', '../board.c', '../catalogue.c', '../home.c', '../kernel.c',
       '../kernel-image.c', '../key-file.c', '../message.c', '../modules.c', '../outcome.c',
-      '../port.c', '../properties.c', '../unpack.c',
+      '../event-names.c', '../notes.c', '../port.c', '../properties.c', '../unpack.c',
     ),
     'depends': [launcher_library, module_seed],
     'flags': ['-Dexit=refuse', '-fexceptions', '-larchive', '-lelf'],

@@ -53,6 +53,18 @@ static void test_closed_pipe(void)
     g_assert_cmpstr(ran->err, ==, "");
 }
 
+static void test_one_order(void)
+{
+    static const char loop[] =
+        "for i in $(seq 200); do echo out $i; echo err $i >&2; done";
+    g_autofree char *local = g_strconcat(loop, " 2>&1", NULL);
+    g_autofree char *script =
+        g_strconcat("\"$0\" \"$@\" sh -c '", loop, "' 2>&1", NULL);
+    g_autoptr(Ran) right = in_shell(local), ran = in_shell(script);
+
+    g_assert_cmpstr(ran->out, ==, right->out);
+}
+
 static void test_unread_input(void)
 {
     g_autoptr(Ran) ran = in_shell("\"$0\" \"$@\" head -c 3 </dev/zero");
@@ -167,8 +179,8 @@ static void test_own_programs(void)
                   "x86_64-linux-gnu-gcc -static hello.c -o static");
     ASSERT_STATUS(build, 0);
     ran = PERFBOARD("run", "--perf", "static", "sh", "-c",
-                    "./dynamic && ./static && perf mine");
-    g_assert_cmpstr(ran->out, ==, "./dynamic\n./static\nmine\n");
+                    "./dynamic && ./static && perf mine && perf -p record");
+    g_assert_cmpstr(ran->out, ==, "./dynamic\n./static\nmine\nperf.data\n");
 }
 
 static void test_own_root(void)
@@ -223,6 +235,21 @@ static void test_perf_pipe_mode(void)
     ASSERT_MATCH(within->out, "Samples: .* 'task-clock'");
 }
 
+/* Options before the subcommand, a short one, and perf inside perf. */
+static void test_perf_data_is_default(void)
+{
+    g_autoptr(Ran) ran =
+        RUN("--env=LD_PRELOAD=libm.so.6", "sh", "-ec",
+            "check() { perf --no-pager evlist | grep -qx $1; rm perf.data; };"
+            "perf --no-pager record -qe cs printenv LD_PRELOAD; check cs;"
+            "perf stat -o /dev/null -e faults rec true; check faults;"
+            "perf stat -o /dev/null perf record -qe task-clock echo record;"
+            "check task-clock");
+
+    ASSERT_STATUS(ran, 0);
+    g_assert_cmpstr(ran->out, ==, "libm.so.6\nrecord\n");
+}
+
 static void test_later_report(void)
 {
     g_autoptr(Ran) record = PERFBOARD(
@@ -271,6 +298,8 @@ int main(int argc, char **argv)
     g_test_add_func("/streams/separate", test_streams);
     g_test_add_func("/streams/100-megabytes", test_100_megabytes);
     g_test_add_func("/streams/closed-pipe", test_closed_pipe);
+    g_test_add_func("/streams/one-order", test_one_order);
+    g_test_add_func("/streams/perf-data", test_perf_data_is_default);
     g_test_add_func("/streams/unread-input", test_unread_input);
     g_test_add_func("/streams/endless-input", test_endless_input);
     g_test_add_func("/streams/full-disk", test_full_disk);

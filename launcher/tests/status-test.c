@@ -10,7 +10,8 @@
 
 #include "tests/drive.h"
 
-#define WARN "echo WARNING >/sys/kernel/debug/provoke-crash/DIRECT"
+#define CRASH(how) "echo " how " >/sys/kernel/debug/provoke-crash/DIRECT"
+#define WARN CRASH("WARNING")
 #define PANIC "echo c >/proc/sysrq-trigger"
 #define NO_INIT "--append=rdinit=/nonesuch"
 
@@ -33,6 +34,15 @@ static const Case cases[] = {
      {"--allow-warnings", "sh", "-c", WARN "; exit 3"},
      3,
      "^WARNING: "},
+    {"oops-and-survivor",
+     {"sh", "-c",
+      "(" CRASH("EXCEPTION") "); (" CRASH("HUNG_TASK") ") & sleep 1"},
+     122,
+     "(?s)cannot be killed.*^Unable to handle kernel NULL.*kernel warned"},
+    {"lockup",
+     {"--append=watchdog_thresh=1", "sh", "-c", CRASH("SOFTLOCKUP")},
+     122,
+     "(?s)soft lockup.*lkdtm_SOFTLOCKUP.*warned, and then hung\\n\\z"},
     {"notice", {"sh", "-c", "echo '<2>BUG: mine' >/dev/kmsg"}, 0, "\\A\\z"},
     {"panic", {"sh", "-c", PANIC}, 123, "(?s)sysrq triggered crash.*panicked"},
     {"panic-stays", {"--append=panic=0", "sh", "-c", PANIC}, 123, "panicked"},
@@ -42,6 +52,11 @@ static const Case cases[] = {
      {"--timeout=20", "sleep", "1000"},
      124,
      "(?s)\\(sleep\\) waits in \\w*sleep.*timed out after 20 s"},
+    {"timeout-held-output",
+     {"--deterministic", "--timeout=20", "sh", "-c",
+      "echo held >&2; while :; do :; done"},
+     124,
+     "(?s)\\Aheld\\n.*timed out"},
     {"timeout-boot",
      {"--timeout=1", "--qemu-arg=-S", "true"},
      124,
@@ -56,10 +71,23 @@ static const Case cases[] = {
      "lacks CONFIG_CORESIGHT_SOURCE_ETM4X"},
     {"not-executable", {"/etc/passwd"}, 126, "Permission denied"},
     {"foreign", {"./host-program"}, 126, "not a program for this board"},
-    {"not-found", {"nonesuch"}, 127, "nonesuch: not found"},
+    {"not-found", {"nonesuch"}, 127, "nonesuch: not found.*--package"},
+    {"link-out", {"./link"}, 127, "links to a file .*--share\\n\\z"},
+    {"out-of-memory",
+     {"--memory=128M", "tail", "/dev/zero"},
+     128 + SIGKILL,
+     "out of memory.*--memory\\n\\z"},
+    {"files-fill-memory",
+     {"--memory=256M", "cp", "/dev/zero", "/tmp"},
+     1,
+     "have filled .*--memory\\n\\z"},
 
     {"bisect/good", {"--bisect", "true"}, 0, "\\A\\z"},
-    {"bisect/own-125", {"--bisect", "sh", "-c", "exit 125"}, 1, "\\A\\z"},
+    {"bisect/own-125", {"--bisect", "sh", "-c", "exit 125"}, 125, "\\A\\z"},
+    {"bisect/warning-and-125",
+     {"--bisect", "sh", "-c", WARN "; exit 125"},
+     1,
+     "warned"},
     {"bisect/signal", {"--bisect", "sh", "-c", "kill -9 $$"}, 1, "\\A\\z"},
     {"bisect/warning", {"--bisect", "sh", "-c", WARN}, 1, "warned"},
     {"bisect/panic", {"--bisect", "sh", "-c", PANIC}, 1, "panicked"},
@@ -138,9 +166,10 @@ static void test_second_interrupt(void)
 static void test_term_is_ignored(void)
 {
     g_autoptr(Ran) ran =
-        signalled("trap '' TERM; echo ready; sleep 1000", SIGTERM);
+        signalled("trap '' TERM;" WARN "; echo ready; sleep 1000", SIGTERM);
 
     ASSERT_STATUS(ran, 128 + SIGTERM);
+    ASSERT_MATCH(ran->err, "(?s)WARNING: .*lkdtm.*had warned");
     assert_no_orphan();
 }
 
@@ -176,6 +205,7 @@ int main(int argc, char **argv)
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     /* A shell that starts us in the background has it ignored. */
     signal(SIGINT, SIG_DFL);
+    g_assert_no_errno(symlink(x86_program, "link"));
     ran_free(DRIVE("cp", x86_program, "host-program"));
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *path = g_strconcat("/status/", cases[i].name, NULL);

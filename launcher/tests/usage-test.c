@@ -72,11 +72,17 @@ static const Refusal refusals[] = {
     {"qemu", "run --qemu-arg -nonesuch -- true", "QEMU refused: -nonesuch"},
     {"pattern", "test system nonesuch", "no test matches 'nonesuch'"},
     {"shard", "test --shard 3/2", "from 1 to 2"},
-    {"shard-empty", "test --shard 9/9 icelake/system/folders",
-     "no test to run"},
+    {"no-test", "test --catalogue slow.ini", "no test to run"},
+    {"own-qemu-keys", "run --qemu ./old-qemu --set pmi-skid=1 -- true",
+     "did you mean 'pmi-slide'"},
     {"junit", "test --junit gone/report system", "cannot write gone/report"},
     {"catalogue-twice", "test --catalogue twice.ini",
      "two tests named \\[a\\]"},
+    {"catalogue-board", "test --catalogue board.ini",
+     "board of test a: 'Icelake'; did you mean 'icelake'"},
+    {"catalogue-kernel", "test --catalogue kernel.ini",
+     "kernel of test a: 'patchd'; did you mean 'patched'"},
+    {"catalogue-operator", "test --catalogue operator.ini", "'&&' cannot work"},
 };
 
 static void make_inputs(void)
@@ -96,6 +102,12 @@ static void make_inputs(void)
     write_file("device.board", SMALL_BOARD "[device nonesuch]\n");
     write_file("property.board", SMALL_BOARD "[device coresight]\ntopolgy=1\n");
     write_file("twice.ini", "[a]\ncommand=true\n[a]\ncommand=false\n");
+    write_file("slow.ini", "[a]\ncommand=true\nslow=true\n");
+    write_file("board.ini", "[a]\ncommand=true\nboards=Icelake\n");
+    write_file("kernel.ini", "[a]\ncommand=true\nkernels=stock;patchd\n");
+    write_file("operator.ini", "[a]\ncommand=echo '|' \";\" \\> && false\n");
+    write_file("old-qemu", "#!/bin/sh\necho '  pmi-slide=<uint32>'\n");
+    g_assert_no_errno(g_chmod("old-qemu", 0755));
 }
 
 static void test_refusal(const void *data)
@@ -151,6 +163,38 @@ static void test_board_as_saved(void)
                  " -smp 4 -m 512M -device coresight,topology=cluster "
                  ".* a b' ");
     g_assert_cmpstr(saved->out, ==, clean->out);
+}
+
+static void test_catalogue_as_saved(void)
+{
+    g_autoptr(Ran) ran = NULL;
+
+    write_file("saved.ini",
+               "\xef\xbb\xbf; Mine\r\n  [ one ]  # first\r\n"
+               "\tcommand = true # a > b\r\nboards = icelake # x86\r\n"
+               "[two]\rcommand=true\rboards=\"icelake, coresight\"\r"
+               "[three # of 4]\ncommand=true\ntimeout=5 ; s\n"
+               "boards=icelake ; coresight ; but no other\n"
+               "[four]\ncommand=true\nboards=none");
+    ran = PERFBOARD("test", "--list", "--catalogue=saved.ini");
+    g_assert_cmpstr(ran->err, ==, "");
+    g_assert_cmpstr(ran->out, ==,
+                    "coresight/two\ncoresight/three # of 4\n"
+                    "icelake/one\nicelake/two\nicelake/three # of 4\n");
+}
+
+static void test_kernel_parameters_in_manual(void)
+{
+    g_autofree char *page = source_file("docs/command-line.md");
+    g_autoptr(Ran) ran = PERFBOARD("run", "--dry-run", "true");
+    g_auto(GStrv) parts = g_strsplit(strstr(ran->out, " -append "), "'", 3);
+    g_auto(GStrv) parameters = g_strsplit(parts[1], " ", -1);
+
+    for (char **parameter = parameters; *parameter; parameter++) {
+        g_autofree char *quoted = g_strconcat("\\Q`", *parameter, "`\\E", NULL);
+
+        ASSERT_MATCH(page, quoted);
+    }
 }
 
 /* By its path, one of our boards is checked as strictly as a user's. */
@@ -250,6 +294,9 @@ int main(int argc, char **argv)
     g_test_add_func("/refuse/long-append", test_long_append);
     g_test_add_func("/bisect/aborts", test_bisect_aborts);
     g_test_add_func("/board/as-saved", test_board_as_saved);
+    g_test_add_func("/catalogue/as-saved", test_catalogue_as_saved);
+    g_test_add_func("/manual/kernel-parameters",
+                    test_kernel_parameters_in_manual);
     g_test_add_func("/board/ours", test_our_boards);
     g_test_add_func("/board/topology", test_topology);
     g_test_add_func("/completion", test_completion);
