@@ -5,8 +5,12 @@
  */
 #include "tests/drive.h"
 
+#include <gio/gfiledescriptorbased.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+#define SILENCE_SECONDS 120
 
 static char *scratch;
 
@@ -141,11 +145,15 @@ pid_t launcher_qemu(GSubprocess *launcher)
 
 char *read_until(GInputStream *stream, const char *text)
 {
+    struct pollfd watch = {
+        g_file_descriptor_based_get_fd(G_FILE_DESCRIPTOR_BASED(stream)), POLLIN,
+        0};
     GString *seen = g_string_new(NULL);
     char c;
 
     while (!g_str_has_suffix(seen->str, text)) {
-        if (g_input_stream_read(stream, &c, 1, NULL, NULL) != 1) {
+        if (poll(&watch, 1, SILENCE_SECONDS * 1000) != 1 ||
+            g_input_stream_read(stream, &c, 1, NULL, NULL) != 1) {
             g_error("'%s' never came after:\n%s", text, seen->str);
         }
         g_string_append_c(seen, c);

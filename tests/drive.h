@@ -59,7 +59,7 @@ char *source_file(const char *name);
 /* The QEMU that a running launcher has started. */
 pid_t launcher_qemu(GSubprocess *launcher);
 
-/* Read a stream until @text has come, and return all of it. */
+/* Read a stream until @text has come, and return all of it. Silence fails. */
 char *read_until(GInputStream *stream, const char *text);
 
 #endif

@@ -1,12 +1,13 @@
 /*
- * Every channel answers a line with a line. A wait that never ends is left to
- * the test runner's timeout, and QEMU dies with the test.
+ * Every channel answers a line with a line. A wait that lasts too long fails
+ * the test and shows the console, and QEMU dies with the test.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "tests/qemu.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
@@ -16,6 +17,7 @@
 #include <unistd.h>
 
 #define POLL_MICROSECONDS 1000
+#define WAIT_SECONDS 60
 
 enum {
     QTEST,
@@ -33,64 +35,89 @@ struct Qemu {
     char *arch, *arguments;
     GSubprocess *process;
     FILE *channels[CHANNELS];
+    GString *console; /* all that has been read, from earlier QEMUs too */
 };
 
-/* Send some text, and return the first line that starts with @answer. */
-G_GNUC_PRINTF(3, 4)
-static char *ask(FILE *channel, const char *answer, const char *format, ...)
+static gint64 wait_deadline(void)
 {
-    g_autoptr(GString) before = g_string_new(NULL);
-    char *line = NULL;
-    size_t size = 0;
+    return g_get_monotonic_time() + (gint64)WAIT_SECONDS * G_USEC_PER_SEC;
+}
+
+G_GNUC_NORETURN static void never_came(Qemu *qemu, const char *what,
+                                       const char *last)
+{
+    int c;
+
+    fcntl(fileno(qemu->channels[CONSOLE]), F_SETFL, O_NONBLOCK);
+    while ((c = getc(qemu->channels[CONSOLE])) != EOF) {
+        g_string_append_c(qemu->console, (char)c);
+    }
+    g_error("'%s' never came after:\n%s\nThe console:\n%s", what, last,
+            qemu->console->str);
+}
+
+/* Send some text, and return the first line that starts with @answer. */
+G_GNUC_PRINTF(4, 5)
+static char *ask(Qemu *qemu, int channel, const char *answer,
+                 const char *format, ...)
+{
+    gint64 deadline = wait_deadline();
+    g_autofree char *line = g_strdup("");
+    size_t size = 1;
     va_list args;
 
     va_start(args, format);
-    g_assert_no_errno(vdprintf(fileno(channel), format, args));
+    g_assert_no_errno(vdprintf(fileno(qemu->channels[channel]), format, args));
     va_end(args);
-    while (getline(&line, &size, channel) > 0) {
-        if (g_str_has_prefix(line, answer)) {
-            return line;
+    while (g_get_monotonic_time() < deadline &&
+           getline(&line, &size, qemu->channels[channel]) > 0) {
+        if (channel == CONSOLE) {
+            g_string_append(qemu->console, line);
         }
-        g_string_append(before, line);
+        if (g_str_has_prefix(line, answer)) {
+            return g_steal_pointer(&line);
+        }
         if (g_regex_match_simple(FAILURE, line, G_REGEX_RAW, 0)) {
             break;
         }
     }
-    g_error("'%s' never came after:\n%s", answer, before->str);
+    never_came(qemu, answer, line);
 }
 
 void qemu_type(Qemu *qemu, const char *keys, const char *answer)
 {
-    g_free(ask(qemu->channels[CONSOLE], answer, "%s", keys));
+    g_free(ask(qemu, CONSOLE, answer, "%s", keys));
 }
 
 void qmp(Qemu *qemu, const char *command, const char *arguments,
          const char *reply)
 {
-    for (;; g_usleep(POLL_MICROSECONDS)) {
+    for (gint64 deadline = wait_deadline();; g_usleep(POLL_MICROSECONDS)) {
         g_autofree char *line =
-            ask(qemu->channels[QMP], "{\"return\"",
+            ask(qemu, QMP, "{\"return\"",
                 "{'execute': '%s', 'arguments': {%s}}\n", command, arguments);
 
         if (strstr(line, reply)) {
             return;
         }
-        g_assert_null(strstr(line, "failed"));
+        if (strstr(line, "failed") || g_get_monotonic_time() > deadline) {
+            never_came(qemu, reply, line);
+        }
     }
 }
 
 static uint64_t read_sized(Qemu *qemu, char size, uint64_t address)
 {
-    g_autofree char *line = ask(qemu->channels[QTEST], "OK",
-                                "read%c 0x%" PRIx64 "\n", size, address);
+    g_autofree char *line =
+        ask(qemu, QTEST, "OK", "read%c 0x%" PRIx64 "\n", size, address);
 
     return g_ascii_strtoull(line + strlen("OK "), NULL, 0);
 }
 
 static void write_sized(Qemu *qemu, char size, uint64_t address, uint64_t value)
 {
-    g_free(ask(qemu->channels[QTEST], "OK",
-               "write%c 0x%" PRIx64 " 0x%" PRIx64 "\n", size, address, value));
+    g_free(ask(qemu, QTEST, "OK", "write%c 0x%" PRIx64 " 0x%" PRIx64 "\n", size,
+               address, value));
 }
 
 uint8_t readb(Qemu *qemu, uint64_t address)
@@ -120,7 +147,10 @@ void writeq(Qemu *qemu, uint64_t address, uint64_t value)
 
 void await_value(Qemu *qemu, uint64_t address, uint32_t value)
 {
-    while (readl(qemu, address) != value) {
+    for (gint64 deadline = wait_deadline(); readl(qemu, address) != value;) {
+        if (g_get_monotonic_time() > deadline) {
+            g_error("0x%" PRIx64 " never became 0x%x", address, value);
+        }
         g_usleep(POLL_MICROSECONDS);
     }
 }
@@ -160,6 +190,9 @@ static void spawn(Qemu *qemu, const char *more_arguments)
 
         g_assert_no_errno(
             socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, fds));
+        g_assert_no_errno(setsockopt(fds[0], SOL_SOCKET, SO_RCVTIMEO,
+                                     &(struct timeval){WAIT_SECONDS, 0},
+                                     sizeof(struct timeval)));
         qemu->channels[i] = fdopen(fds[0], "r");
         g_subprocess_launcher_take_fd(launcher, fds[1], FIRST_FD + i);
     }
@@ -189,6 +222,7 @@ Qemu *qemu_start(const char *arch, const char *arguments)
 
     g_assert_true(symlink(build, "build") == 0 || errno == EEXIST);
     qemu->arch = g_strdup(arch);
+    qemu->console = g_string_new(NULL);
     qemu->arguments = g_strdup(arguments);
     spawn(qemu, "");
     return qemu;
@@ -197,6 +231,7 @@ Qemu *qemu_start(const char *arch, const char *arguments)
 void qemu_quit(Qemu *qemu)
 {
     end(qemu);
+    g_string_free(qemu->console, TRUE);
     g_free(qemu->arch);
     g_free(qemu->arguments);
     g_free(qemu);

@@ -75,10 +75,10 @@ system_wide() {
     expect_four_workers
 }
 
-# Arguments: the workers that must have been traced. Each is known by its own
+# Arguments: the rounds in the trace of each worker. Each is known by its own
 # function: with --per-thread, perf decodes all buffers as one thread's.
 attach() {
-    local n line
+    local line
     coproc PAIR { exec arm-workload pair; }
     read -r -u "${PAIR[0]}" line
     start_recording --per-thread --pid "$PAIR_PID"
@@ -88,9 +88,8 @@ attach() {
     stop_recording
     echo >&"${PAIR[1]}"
     perf script --itrace=b -F comm,ip,sym,symoff >branches
-    for n; do
-        expect_rounds "worker[01]" "$n" $(((n + 1) * 10000))
-    done
+    expect_rounds "worker[01]" 0 "$1"
+    expect_rounds "worker[01]" 1 "$2"
 }
 
 # getppid, number 173, resumes the trace; getuid, number 174, pauses it.
@@ -140,6 +139,13 @@ stat_defaults() {
             fail "$event were not counted"
     done
     ! grep -q 'not supported' counts
+}
+
+# Its interrupt alone retires more than a period.
+small_period() {
+    perf record -e instructions -c 100 true
+    perf script -F ip,dso >samples
+    grep -q ld-linux samples || fail "the program has no sample"
 }
 
 record_defaults() {

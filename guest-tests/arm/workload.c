@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "guest-tests/arm/loops.h"
@@ -20,6 +21,7 @@
 
 static Loop *const spins[THREADS] = {spin0, spin1, spin2, spin3};
 static atomic_int arrived;
+static atomic_bool follower_has_spun;
 
 static void require(bool ok, const char *what)
 {
@@ -72,32 +74,28 @@ static void meet_and_spin(int n, int count)
     spins[n]((n + 1) * ROUNDS, NULL);
 }
 
-/*
- * Linux loses trace if a CPU joins or leaves a shared sink just as another
- * leaves it; see `upstream-sink-bug`. So each worker starts the next, and stays
- * on its CPU until that one is gone.
- */
 static void *run_worker(void *number)
 {
-    int n = *(int *)number, next = n + 1;
-    cpu_set_t cpus = only_cpu(next);
-    pthread_attr_t attr;
-    pthread_t thread;
+    int n = *(int *)number;
 
     become_worker(n);
-    if (next == THREADS) {
-        meet_and_spin(n, THREADS);
-        return NULL;
-    }
-    pthread_attr_init(&attr);
-    pthread_attr_setaffinity_np(&attr, sizeof(cpus), &cpus);
-    require(!pthread_create(&thread, &attr, run_worker, &next),
-            "pthread_create");
     meet_and_spin(n, THREADS);
-    while (pthread_tryjoin_np(thread, NULL)) {
-        dawdle();
-    }
     return NULL;
+}
+
+/* The workers join and leave the sink as they happen to. */
+static void run_workers(void)
+{
+    static int numbers[THREADS] = {0, 1, 2, 3};
+    pthread_t threads[THREADS];
+
+    for (int n = 0; n < THREADS; n++) {
+        require(!pthread_create(&threads[n], NULL, run_worker, &numbers[n]),
+                "pthread_create");
+    }
+    for (int n = 0; n < THREADS; n++) {
+        pthread_join(threads[n], NULL);
+    }
 }
 
 static bool leader_sleeps(void)
@@ -128,6 +126,7 @@ static void *run_follower(void *wake_up)
     say("ready");
     pthread_barrier_wait(wake_up);
     meet_and_spin(1, 2);
+    follower_has_spun = true;
     while (!leader_sleeps()) {
         dawdle();
     }
@@ -152,6 +151,9 @@ static void run_pair(void)
     await_line();
     pthread_barrier_wait(&wake_up);
     meet_and_spin(0, 2);
+    while (!follower_has_spun) {
+        dawdle();
+    }
     await_line();
 }
 
@@ -166,6 +168,18 @@ static void run_phases(void)
     spin3(ROUNDS, NULL);
 }
 
+/* Take the loop's branch so many times, and go straight to sleep. */
+__attribute__((noipa)) static void spin_and_nap(uint64_t taken)
+{
+    static const struct timespec nap = {0, 10000000};
+
+    __asm__ volatile("1: subs %0, %0, 1\n b.pl 1b\n"
+                     "mov x0, %1\n mov x1, 0\n mov x8, %2\n svc 0"
+                     : "+&r"(taken)
+                     : "r"(&nap), "i"(SYS_nanosleep)
+                     : "x0", "x1", "x8", "cc", "memory");
+}
+
 int main(int argc, char **argv)
 {
     const char *mode = argc == 2 ? argv[1] : "";
@@ -175,16 +189,22 @@ int main(int argc, char **argv)
     } else if (strcmp(mode, "phases") == 0) {
         run_phases();
     } else if (strcmp(mode, "threads") == 0) {
-        run_worker(&(int){0});
+        run_workers();
     } else if (strcmp(mode, "cued-threads") == 0) {
         say("ready");
         await_line();
-        run_worker(&(int){0});
+        run_workers();
+    } else if (strcmp(mode, "naps") == 0) {
+        /* A byte of trace holds 24 taken branches. */
+        for (uint64_t bytes = 1; bytes <= 16; bytes++) {
+            spin_and_nap(24 * bytes);
+        }
     } else if (strcmp(mode, "pair") == 0) {
         run_pair();
     } else {
-        fputs("usage: arm-workload ratio|phases|threads|cued-threads|pair\n",
-              stderr);
+        fputs(
+            "usage: arm-workload ratio|phases|threads|cued-threads|naps|pair\n",
+            stderr);
         return EXIT_FAILURE;
     }
     return 0;

@@ -14,9 +14,11 @@
 #include "guest-tests/changes/topdown.h"
 
 /* Upstream does not get as far as the symptom: it refuses the first metric. */
-#define OR_REFUSED "|opening event 0x8000"
+#define AFTER_CONSUMER(changes)          \
+    "needs=slots-anywhere;" changes "\n" \
+    "fails-with-slots-anywhere=opening event 0x8000\n"
 #define NEEDS_EVENT_CAPS(symptom) \
-    "needs=event-caps\nfails-with=" symptom OR_REFUSED
+    AFTER_CONSUMER("event-caps") "fails-with=" symptom
 #define NEEDS_CONSUMER(symptom) "needs=slots-anywhere\nfails-with=" symptom
 
 enum {
@@ -257,9 +259,11 @@ TEST(exec_with_orphans_of_leading_slots,
 
 /* A stranded metric is a leader, so anyone can build a new group under it. */
 TEST(group_under_orphan,
-     "needs=event-caps;flagged-leader\n"
-     "fails-with=WARNING.* (__perf_remove_from_context|perf_group_d)"
-     "|outlived its group" OR_REFUSED)
+     AFTER_CONSUMER("event-caps;flagged-leader") "fails-with-event-caps="
+                                                 "outlived its group\n"
+                                                 "fails-with=WARNING.* "
+                                                 "(__perf_remove_from_context|"
+                                                 "perf_group_d)")
 {
     Topdown group = topdown_open(leader_attr());
     struct perf_event_attr attr = slots_attr();

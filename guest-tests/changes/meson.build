@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-# The tests of the kernel changes and of the replayed fixes, and the stress test.
+# The tests of the kernel changes, of the fixes and of the replays, and the stress test.
 
 changes_x86 = {
   'auto-reload-read': [],
@@ -16,7 +16,7 @@ changes_arm = {
   'pin-ctx': [],
   'sink-session': ['tracer.c'],
   'stress': ['stress-steps.c', 'stress-arm.c', 'tracer.c'],
-  'upstream-sink-bug': ['tracer.c'],
+  'upstream-sink-bug': ['stall.c', 'tracer.c'],
 }
 
 foreach guest_arch, changes : {'x86_64': changes_x86, 'aarch64': changes_arm}
@@ -28,3 +28,5 @@ foreach guest_arch, changes : {'x86_64': changes_x86, 'aarch64': changes_arm}
     }]
   endforeach
 endforeach
+
+guest_files += [{'arches': ['aarch64'], 'files': files('perf-fixes', 'perf-fixes.tests')}]

@@ -306,3 +306,12 @@ TEST(opener_exits, "append=oops=panic\n" NEEDS_SESSION("NULL pointer deref"))
 {
     check_shared_after((Errand){.sink = ETR, .opens = true, .exits = true});
 }
+
+/* The way to the ETR leads through the ETF, which would keep its trace. */
+TEST(etf_on_the_way, BOARD "needs=etf-role\nfails-with=" STRANGER_ADMITTED)
+{
+    Tracer first = mapped(tracer_attr(ETF), ANY, 0);
+    Tracer second = mapped(tracer_attr(ETR), ANY, 1);
+
+    check_exclusive(&first, &second);
+}

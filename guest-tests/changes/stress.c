@@ -14,6 +14,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/sysinfo.h>
+#include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -63,6 +64,14 @@ static void run_workers(void)
     }
 }
 
+static bool is_debug_kernel(void)
+{
+    struct utsname names;
+
+    MUST(uname(&names));
+    return strstr(names.release, "-perfboard-debug");
+}
+
 /* kmemleak names an object only when it is old and two scans have missed it. */
 static void check_no_leaks(void)
 {
@@ -71,6 +80,7 @@ static void check_no_leaks(void)
     int lines = 0;
 
     if (!report) {
+        CHECK(!is_debug_kernel(), "the debug kernel has no kmemleak");
         note("this kernel does not look for leaks");
         return;
     }

@@ -1,7 +1,6 @@
 /*
- * Reproducers for bugs that the stress test found in upstream code, and that
- * none of the changes mends. Each makes the kernel warn, so they suit no board
- * and `perfboard test` leaves them out.
+ * Two bugs that the stress test found in upstream code, and that
+ * guest-kernel/fixes/linux/ mends. Each makes the kernel warn.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -11,20 +10,42 @@
 #include "guest-tests/changes/preempt.h"
 #include "guest-tests/changes/topdown.h"
 
-#define NO_BOARD "boards=none"
+#define NEEDS_LATE_METRIC "needs=late-metric\nfails-with="
 
-/* The sampling period of slots is taken for a saved value of PERF_METRICS. */
-TEST(late_metric, NO_BOARD)
+/* Far more slots than work() takes, and far fewer than half a counter. */
+#define SANE_SLOTS (INT64_C(1) << 32)
+
+static void check_metric_joins(bool stopped)
 {
     struct perf_event_attr attr = slots_attr();
-    int slots = event_open(&attr, -1);
+    int slots = event_open(&attr, -1), metric;
 
     event_enable(slots);
     work();
-    event_disable(slots);
+    if (stopped) {
+        event_disable(slots);
+    }
     attr.config = METRIC_CONFIG(0);
-    event_open(&attr, slots);
+    attr.disabled = 0;
+    metric = event_open(&attr, slots);
     event_enable(slots);
+    work();
+    event_disable(slots);
+    CHECK_RANGE(event_read(slots), 1, SANE_SLOTS);
+    CHECK_RANGE(event_read(metric), 1, event_read(slots));
+}
+
+/* The sampling period of slots is taken for a saved value of PERF_METRICS. */
+TEST(late_metric,
+     NEEDS_LATE_METRIC "unchecked MSR access error: WRMSR to 0x329")
+{
+    check_metric_joins(true);
+}
+
+/* The value from which slots counts up is taken for a count. */
+TEST(metric_joins_running_slots, NEEDS_LATE_METRIC "slots. is -?\\d{13,}")
+{
+    check_metric_joins(false);
 }
 
 static void move_to_second_cpu(int thread)
@@ -41,7 +62,8 @@ static void move_to_second_cpu(int thread)
  * switch just then misses the siblings, which stay on the CPU that they were
  * on.
  */
-TEST(moved_group, NO_BOARD)
+TEST(moved_group,
+     "needs=moved-group\nfails-with=Can't find any breakpoint slot")
 {
     static uint64_t watched;
     struct perf_event_attr dummy =

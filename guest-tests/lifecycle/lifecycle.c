@@ -11,9 +11,14 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/reboot.h>
+#include <time.h>
 #include <unistd.h>
 
 #define PERIOD 100003
+
+/* The low bits of the ID of a CPU-time clock. */
+#define CPUCLOCK_KIND 3
+#define CPUCLOCK_VIRT 1
 
 static atomic_long stretches;
 static atomic_bool finishing;
@@ -41,9 +46,23 @@ static void *sample(__attribute__((unused)) void *unused)
     return NULL;
 }
 
-static void take_step(void)
+/* A thread's time in user mode, which only its CPU's timer advances. */
+static long user_ticks(pthread_t thread)
+{
+    struct timespec spent;
+    clockid_t clock;
+
+    CHECK_EQ(pthread_getcpuclockid(thread, &clock), 0);
+    MUST(clock_gettime((clock & ~CPUCLOCK_KIND) | CPUCLOCK_VIRT, &spent));
+    return spent.tv_sec * 1000000000 + spent.tv_nsec;
+}
+
+static void take_step(pthread_t sampler)
 {
     for (long start = stretches; stretches < start + 2;) {
+        usleep(1000);
+    }
+    for (long start = user_ticks(sampler); user_ticks(sampler) == start;) {
         usleep(1000);
     }
     if (tracing) {
@@ -68,7 +87,7 @@ TEST(as_the_host_commands, "boards=none")
         if (strcmp(line, "reboot\n") == 0) {
             MUST(reboot(RB_AUTOBOOT));
         }
-        take_step();
+        take_step(sampler);
         steps++;
     }
     finishing = true;

@@ -15,8 +15,10 @@
 #define INST_RETIRED 0x08
 #define SHORT_ROUNDS 4000
 #define LONG_ROUNDS 20000000
-#define AMPLE_PAGES 256
-#define FEW_PAGES 32
+#define PAGES 256
+
+/* A round has two atoms, and a byte holds at least three of any kind. */
+#define LEAST_ROUNDS_IN(bytes) ((bytes)*3 / 2)
 
 static uint64_t rounds;
 
@@ -46,16 +48,17 @@ static void sample(int cpu)
 }
 
 /* Returns in @traced the instructions of the loops in each CPU's trace. */
-static void trace(uint64_t how_many, size_t pages, uint64_t traced[SOAK_CPUS])
+static void trace(uint64_t how_many, uint64_t traced[SOAK_CPUS])
 {
     struct perf_event_attr attr = event_attr(event_pmu_type("cs_etm"), 0);
     Ring *rings[SOAK_CPUS], *last;
+    size_t loop = place_of(three_to_one);
     int fds[SOAK_CPUS];
 
     for (int cpu = 0; cpu < SOAK_CPUS; cpu++) {
         fds[cpu] = (int)MUST(event_try_open(&attr, -1, cpu, -1));
         rings[cpu] = ring_map(fds[cpu], 1);
-        ring_map_aux(rings[cpu], fds[cpu], pages);
+        ring_map_aux(rings[cpu], fds[cpu], PAGES);
         event_enable(fds[cpu]);
     }
     rounds = how_many;
@@ -71,6 +74,8 @@ static void trace(uint64_t how_many, size_t pages, uint64_t traced[SOAK_CPUS])
 
         decode(&tally, trace_id(rings[cpu]), last->aux, last->page->aux_head);
         traced[cpu] = tally.instructions;
+        /* One round in four runs the third instruction. */
+        CHECK_RANGE(tally.hits[loop] - 4 * tally.hits[loop + 2], -4, 4);
         ring_unmap(rings[cpu]);
         close(fds[cpu]);
     }
@@ -80,13 +85,15 @@ void soak_round(void)
 {
     uint64_t traced[SOAK_CPUS], sum = 0;
 
-    trace(SHORT_ROUNDS, AMPLE_PAGES, traced);
+    trace(SHORT_ROUNDS, traced);
     for (int cpu = 0; cpu < SOAK_CPUS; cpu++) {
         CHECK_EQ(traced[cpu], THREE_TO_ONE_INSNS(rounds_on(cpu)));
     }
-    trace(LONG_ROUNDS, FEW_PAGES, traced);
+    trace(LONG_ROUNDS, traced);
     for (int cpu = 0; cpu < SOAK_CPUS; cpu++) {
         sum += traced[cpu];
     }
-    CHECK_RANGE(sum, 1, THREE_TO_ONE_INSNS(rounds));
+    /* Frames, syncs and the code after the loops take well under half. */
+    CHECK_RANGE(sum, THREE_TO_ONE_INSNS(LEAST_ROUNDS_IN(PAGES * 4096 / 2)),
+                THREE_TO_ONE_INSNS(rounds));
 }
