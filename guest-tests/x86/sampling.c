@@ -215,8 +215,7 @@ TEST(load_latency_and_stores, "")
             CHECK_EQ((sample[1] - (uintptr_t)scratch) % 256, 0);
             CHECK_RANGE(sample[2], 200, 230);
             CHECK_EQ(source_of(sample).mem_lvl_num, PERF_MEM_LVLNUM_RAM);
-            CHECK(!(source_of(sample).mem_snoop & PERF_MEM_SNOOP_HIT),
-                  "a load from RAM hit another cache");
+            CHECK(!source_of(sample).mem_remote, "the RAM is another node's");
             found++;
         }
     }

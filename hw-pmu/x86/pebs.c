@@ -29,7 +29,8 @@ enum {
     DATA_SOURCE_FILL_BUFFER = 0x2,
     DATA_SOURCE_L2 = 0x3,
     DATA_SOURCE_LLC = 0x4,
-    DATA_SOURCE_LOCAL_MEMORY = 0xc, /* exclusive; 0xa is a snoop hit too */
+    /* The one code that Linux reads as local RAM on this CPU. */
+    DATA_SOURCE_LOCAL_MEMORY = 0xa,
     DATA_SOURCE_STLB_MISS = 0x10,
     DATA_SOURCE_LOCKED = 0x20,
 };
