@@ -109,7 +109,7 @@ pause_resume() {
 # remarks on the parts that were overwritten.
 snapshot() {
     local kept
-    perf record --per-thread -e cs_etm//u -Se -m,64K -- arm-workload ratio
+    perf record --per-thread -e cs_etm//u -Se -m,32K -- arm-workload ratio
     perf script --itrace=b -F ip,sym,symoff >branches
     kept=$(grep -c ' three_to_one+0x10$' branches)
     ((kept > 10000 && kept < 199999)) || fail "$kept rounds are in the snapshot"
