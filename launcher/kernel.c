@@ -92,11 +92,26 @@ static void find_ours(Kernel *kernel, const char *name, const Arch *arch)
     kernel->vmlinux = if_readable(g_strconcat(kernel->image, ".vmlinux", NULL));
 }
 
-char *kernel_perf(const Kernel *kernel, const Arch *arch)
+GStrv kernel_perf_fixes(void)
+{
+    g_autoptr(GStrvBuilder) fixes = g_strv_builder_new();
+    g_auto(GStrv) names = kernel_names();
+
+    /* Their controls are those that borrow another's Linux. */
+    for (char **name = names; *name; name++) {
+        g_auto(GStrv) lacks = kernel_lacks(*name);
+
+        if (g_key_file_has_key(our_kernels(), *name, "linux", NULL)) {
+            g_strv_builder_addv(fixes, (const char **)lacks);
+        }
+    }
+    return g_strv_builder_end(fixes);
+}
+
+char *kernel_perf(const char *kernel, const Arch *arch)
 {
     g_autofree char *name =
-        kernel->name ? key_file_value(our_kernels(), kernel->name, "perf")
-                     : NULL;
+        kernel ? key_file_value(our_kernels(), kernel, "perf") : NULL;
     char *image = NULL;
 
     if (!name) {

@@ -39,8 +39,14 @@ bool kernel_is_control(const char *name);
  */
 Kernel *kernel_find(const char *name_or_path, const Arch *arch, bool bisect);
 
-/* The image of the perf that goes with a kernel, which is built if need be. */
-char *kernel_perf(const Kernel *kernel, const Arch *arch);
+/* The fixes that are perf's, and not Linux's. */
+GStrv kernel_perf_fixes(void);
+
+/*
+ * The image of the perf that goes with the kernel of this name, which is built
+ * if need be. NULL gives the default.
+ */
+char *kernel_perf(const char *kernel, const Arch *arch);
 
 /* The architecture of a kernel that the user has built; otherwise NULL. */
 const Arch *kernel_arch(const char *name_or_path);

@@ -254,7 +254,8 @@ Machine *machine_new(const Options *options, const Board *board,
                                   options->bisect);
     machine->root_image = find_root_image(options, arch);
     if (!machine->perf_image) {
-        machine->perf_image = kernel_perf(machine->kernel, board->arch);
+        machine->perf_image = kernel_perf(
+            options->like ? options->like : machine->kernel->name, board->arch);
     }
     if (!machine->qemu) {
         machine->qemu = home_qemu(arch);

@@ -102,10 +102,12 @@ static void add_with_kernel(Planner *planner, const Board *board,
     g_auto(GStrv) lacks = kernel_lacks(options->like ? options->like
                                        : unknown     ? "stock"
                                                      : kernel);
+    g_auto(GStrv) perf_fixes = kernel_perf_fixes();
+    const char *fix = options->perf ? test_misses(test, perf_fixes) : NULL;
     Trial *trial = add_trial(planner, board, test, kernel);
 
-    trial->lacks = test_misses(test, lacks);
-    trial->may_pass = unknown;
+    trial->lacks = fix ? fix : test_misses(test, lacks);
+    trial->may_pass = unknown || fix;
 }
 
 /* The name by which tests choose this board. A user's board borrows one. */

@@ -24,7 +24,7 @@ typedef struct Trial {
     const Board *board;
     const char *kernel;
     const char *lacks; /* a change that it needs and the kernel lacks */
-    bool may_pass;     /* because the kernel is the user's, and may have it */
+    bool may_pass;     /* the kernel or perf is the user's, and may have it */
     char *machine_key; /* the same for trials that can share a boot */
     const Machine *machine;
 

@@ -32,6 +32,8 @@ static const char catalogue[] =
     "needs=pin-ctx\nfails-with=overcommit\n"
     "[symptoms]\ncommand=sh -c 'echo second; false'\nslow=true\n"
     "needs=pin-ctx;txn-remove\nfails-with-pin-ctx=first\nfails-with=second\n"
+    "[perf-fix]\ncommand=sh -c 'echo nan; false'\nslow=true\n"
+    "needs=tool-events\nfails-with=nan\n"
     "[untestable]\ncommand=sh -c 'exit 125'\nslow=true\n"
     "[flaky]\ncommand=mkdir /tmp/once\nslow=true\n"
     "[own-machine]\ncommand=sh -c 'test $(nproc) = 3 && grep -w x=y "
@@ -132,6 +134,17 @@ static void test_own_symptoms(void)
     ASSERT_MATCH(second->out, "XFAIL the kernel lacks txn-remove");
 }
 
+/* The user's perf may lack a fix that our kernel's own perf has. */
+static void test_own_perf(void)
+{
+    g_autofree char *image = built("perf-aarch64.img");
+    g_autoptr(Ran) ours = TEST("perf-fix");
+    g_autoptr(Ran) theirs = TEST("--perf", image, "perf-fix");
+
+    ASSERT_STATUS(ours, 1);
+    ASSERT_MATCH(theirs->out, "^ok 1 .* # XFAIL .* lacks tool-events$");
+}
+
 static void test_empty_shard(void)
 {
     g_autoptr(Ran) ran = TEST("--shard=2/2", "--junit=report.xml", "first/");
@@ -180,6 +193,7 @@ int main(int argc, char **argv)
     g_test_add_func("/test/skips", test_skips);
     g_test_add_func("/test/expected-failures", test_expected_failures);
     g_test_add_func("/test/own-symptoms", test_own_symptoms);
+    g_test_add_func("/test/own-perf", test_own_perf);
     g_test_add_func("/test/empty-shard", test_empty_shard);
     g_test_add_func("/test/qemu-fails", test_qemu_fails);
     g_test_add_func("/test/repeat-and-machine", test_repeat_and_machine);
