@@ -31,7 +31,7 @@ foreach folder : ['boards', 'guest-kernel', 'scripts']
   )
   install_subdir(folder, install_dir: home)
 endforeach
-install_subdir('guest-tests/image', install_dir: home / 'guest-tests')
+install_subdir('guest-system/image', install_dir: home / 'guest-system')
 installed = {'build_by_default': true, 'install': true, 'install_dir': home}
 
 # These steps keep their products in the user's cache, keyed by their inputs.
@@ -57,6 +57,10 @@ subdir('cpu-model')
 subdir('hw-pmu')
 subdir('hw-coresight')
 subdir('hw-share')
+# The guests' programs and files, which guest-tests/ compiles.
+guest_programs = []
+guest_files = []
+subdir('guest-system')
 subdir('guest-tests')
 subdir('launcher')
 subdir('launcher/tests')

@@ -2,8 +2,6 @@
 # Programs for the guests. Meson has one compiler a build, so custom targets
 # call the guests' own. docs/testing.md says how to add a test.
 
-guest_programs = []
-guest_files = []
 subdir('x86')
 subdir('arm')
 subdir('changes')
@@ -11,15 +9,6 @@ subdir('lifecycle')
 subdir('soak')
 subdir('system')
 
-init_sources = files(
-  'init/buffer.c',
-  'init/command.c',
-  'init/health.c',
-  'init/main.c',
-  'init/shares.c',
-  'init/support.c',
-  'init/system.c',
-)
 harness_sources = files('lib/event.c', 'lib/harness.c', 'lib/system.c')
 
 guest_flags = [

@@ -9,7 +9,7 @@
 #include <archive_entry.h>
 #include <time.h>
 
-#include "guest-tests/init/protocol.h"
+#include "guest-system/init/protocol.h"
 #include "launcher/message.h"
 #include "launcher/unpack.h"
 

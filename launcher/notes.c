@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-#include "guest-tests/init/protocol.h"
+#include "guest-system/init/protocol.h"
 #include "launcher/event-names.h"
 
 /* How a device tells what it lacks from a guest's mistake. */

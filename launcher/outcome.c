@@ -7,7 +7,7 @@
 
 #include <sys/wait.h>
 
-#include "guest-tests/init/protocol.h"
+#include "guest-system/init/protocol.h"
 #include "hw-share/server.h"
 #include "launcher/message.h"
 #include "launcher/notes.h"

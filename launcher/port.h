@@ -9,7 +9,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-#include "guest-tests/init/protocol.h"
+#include "guest-system/init/protocol.h"
 
 typedef struct Port {
     int fd;

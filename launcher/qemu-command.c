@@ -5,7 +5,7 @@
  */
 #include "launcher/qemu-command.h"
 
-#include "guest-tests/init/protocol.h"
+#include "guest-system/init/protocol.h"
 #include "launcher/home.h"
 #include "launcher/message.h"
 

@@ -4,8 +4,8 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#ifndef GUEST_TESTS_EVENT_H
-#define GUEST_TESTS_EVENT_H
+#ifndef GUEST_TESTS_LIB_EVENT_H
+#define GUEST_TESTS_LIB_EVENT_H
 
 #include <linux/perf_event.h>
 #include <stddef.h>

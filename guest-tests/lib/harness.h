@@ -4,8 +4,8 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#ifndef GUEST_TESTS_HARNESS_H
-#define GUEST_TESTS_HARNESS_H
+#ifndef GUEST_TESTS_LIB_HARNESS_H
+#define GUEST_TESTS_LIB_HARNESS_H
 
 #include <errno.h>
 #include <inttypes.h>

@@ -9,15 +9,13 @@ guest_programs += [
     'sources': files('pointer-chase.c'),
     'harness': false,
   },
+  {
+    'name': 'file-operations',
+    'arches': arches,
+    'sources': files('file-operations.c'),
+    'harness': false,
+  },
 ]
-foreach name, program : {
-  'file-operations': {'sources': files('file-operations.c')},
-  'perf': {'sources': files('perf.c'), 'flags': ['-static', '-s']},
-  'perf-streams.so': {'sources': files('perf-streams.c'), 'flags': ['-shared', '-fPIC']},
-}
-  guest_programs += [program + {'name': name, 'arches': arches, 'harness': false}]
-endforeach
-guest_files += [{'arches': arches, 'files': files('perf-static')}]
 
 # Its results on the host are the right ones.
 executable('file-operations', 'file-operations.c')

@@ -28,7 +28,7 @@ EOF
 # shellcheck disable=SC2016
 fetch_sysroot() {
     local packages
-    mapfile -t packages < <(words "$top/guest-tests/image/sysroot.list")
+    mapfile -t packages < <(words "$top/guest-system/image/sysroot.list")
     use_apt deb "$debian_arch" "$guest_suite"
     unpack_root "$1" "${packages[@]}"
     ln -s libstdc++.so.6 "$1/usr/lib/$triplet/libstdc++.so"
@@ -46,7 +46,7 @@ fill_sysroot() {
 use_sysroot() {
     product "sysroot-$arch" "$({
         "$triplet-gcc" --version
-        list "$top/guest-tests/image/sysroot.list" "${BASH_SOURCE[0]}"
+        list "$top/guest-system/image/sysroot.list" "${BASH_SOURCE[0]}"
     } | key)" fill_sysroot
     # shellcheck disable=SC2034
     sysroot=$product

@@ -3,15 +3,15 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "guest-tests/init/buffer.h"
+#include "guest-system/init/buffer.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "guest-tests/init/protocol.h"
-#include "guest-tests/init/support.h"
+#include "guest-system/init/protocol.h"
+#include "guest-system/init/support.h"
 
 static void reserve(Buffer *buffer, size_t room)
 {

@@ -4,14 +4,14 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "guest-tests/init/shares.h"
+#include "guest-system/init/shares.h"
 
 #include <stdio.h>
 #include <sys/mount.h>
 #include <unistd.h>
 
-#include "guest-tests/init/protocol.h"
-#include "guest-tests/init/support.h"
+#include "guest-system/init/protocol.h"
+#include "guest-system/init/support.h"
 
 #define NINEP "trans=virtio,version=9p2000.L,msize=512000,"
 

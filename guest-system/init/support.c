@@ -3,7 +3,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "guest-tests/init/support.h"
+#include "guest-system/init/support.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,7 +18,7 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include "guest-tests/init/protocol.h"
+#include "guest-system/init/protocol.h"
 
 static void tell_list(const char *kind, const char *format, va_list args)
 {

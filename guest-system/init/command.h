@@ -3,8 +3,8 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#ifndef GUEST_TESTS_INIT_COMMAND_H
-#define GUEST_TESTS_INIT_COMMAND_H
+#ifndef GUEST_SYSTEM_INIT_COMMAND_H
+#define GUEST_SYSTEM_INIT_COMMAND_H
 
 #include <limits.h>
 #include <stdbool.h>

@@ -3,12 +3,12 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#ifndef GUEST_TESTS_INIT_HEALTH_H
-#define GUEST_TESTS_INIT_HEALTH_H
+#ifndef GUEST_SYSTEM_INIT_HEALTH_H
+#define GUEST_SYSTEM_INIT_HEALTH_H
 
 #include <stdint.h>
 
-#include "guest-tests/init/buffer.h"
+#include "guest-system/init/buffer.h"
 
 /* Append the lines that the kernel has logged since the last call. */
 void health_kernel_log(Buffer *lines);

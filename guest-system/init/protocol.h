@@ -7,8 +7,8 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#ifndef GUEST_TESTS_INIT_PROTOCOL_H
-#define GUEST_TESTS_INIT_PROTOCOL_H
+#ifndef GUEST_SYSTEM_INIT_PROTOCOL_H
+#define GUEST_SYSTEM_INIT_PROTOCOL_H
 
 #include <stdint.h>
 

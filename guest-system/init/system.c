@@ -4,7 +4,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "guest-tests/init/system.h"
+#include "guest-system/init/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -26,10 +26,10 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "guest-tests/init/buffer.h"
-#include "guest-tests/init/protocol.h"
-#include "guest-tests/init/shares.h"
-#include "guest-tests/init/support.h"
+#include "guest-system/init/buffer.h"
+#include "guest-system/init/protocol.h"
+#include "guest-system/init/shares.h"
+#include "guest-system/init/support.h"
 
 typedef struct Driver {
     const char *path; /* exists if the kernel has it */

@@ -15,7 +15,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "guest-tests/system/perf-streams.h"
+#include "guest-system/perf/perf-streams.h"
 
 #define REAL_PERF "/opt/perfboard/perf/bin/perf"
 #define STATIC_WRAPPER "/opt/perfboard/tests/perf-static"

@@ -15,12 +15,12 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "guest-tests/init/buffer.h"
-#include "guest-tests/init/command.h"
-#include "guest-tests/init/health.h"
-#include "guest-tests/init/protocol.h"
-#include "guest-tests/init/support.h"
-#include "guest-tests/init/system.h"
+#include "guest-system/init/buffer.h"
+#include "guest-system/init/command.h"
+#include "guest-system/init/health.h"
+#include "guest-system/init/protocol.h"
+#include "guest-system/init/support.h"
+#include "guest-system/init/system.h"
 
 #define NS_PER_SECOND 1000000000
 

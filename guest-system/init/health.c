@@ -3,7 +3,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "guest-tests/init/health.h"
+#include "guest-system/init/health.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,7 +15,7 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include "guest-tests/init/support.h"
+#include "guest-system/init/support.h"
 
 /* The console may lag behind, or be quiet; /dev/kmsg has every line at once. */
 void health_kernel_log(Buffer *lines)

@@ -3,7 +3,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "guest-tests/init/command.h"
+#include "guest-system/init/command.h"
 
 #include <elf.h>
 #include <errno.h>
@@ -20,8 +20,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "guest-tests/init/protocol.h"
-#include "guest-tests/init/support.h"
+#include "guest-system/init/protocol.h"
+#include "guest-system/init/support.h"
 
 /* How long a killed process gets to end, unless it is writing its pages. */
 #define PATIENCE_SECONDS 10

@@ -5,7 +5,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "guest-tests/system/perf-streams.h"
+#include "guest-system/perf/perf-streams.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#ifndef GUEST_TESTS_INIT_BUFFER_H
-#define GUEST_TESTS_INIT_BUFFER_H
+#ifndef GUEST_SYSTEM_INIT_BUFFER_H
+#define GUEST_SYSTEM_INIT_BUFFER_H
 
 #include <stddef.h>
 #include <sys/types.h>
