@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-# The models, for host programs. qemu-hooks/arm/meson.build builds them for QEMU.
+# The models, for host programs. probe/arm/meson.build builds them for QEMU.
 
 coresight_sources = files(
   'atb.c',

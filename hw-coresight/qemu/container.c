@@ -15,7 +15,7 @@
 
 #include "hw-coresight/qemu/device.h"
 #include "hw-coresight/topology.h"
-#include "qemu-hooks/arm/probe.h"
+#include "probe/arm/probe.h"
 
 #define TYPE_CORESIGHT "coresight"
 OBJECT_DECLARE_SIMPLE_TYPE(CoreSight, CORESIGHT)

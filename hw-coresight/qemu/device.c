@@ -15,7 +15,7 @@
 
 #include "hw-coresight/atb.h"
 #include "hw-coresight/qemu/device.h"
-#include "qemu-hooks/common/guest-error.h"
+#include "hw-common/guest-error.h"
 
 static void report(void *opaque, const char *rule, const char *message)
 {

@@ -11,7 +11,7 @@
 #include "trace/trace-hw_coresight.h"
 
 #include "hw-coresight/qemu/etm-device.h"
-#include "qemu-hooks/arm/probe.h"
+#include "probe/arm/probe.h"
 
 FIELD(TRFCR, E0TRE, 0, 1)
 FIELD(TRFCR, EXTRE, 1, 1)

@@ -10,7 +10,7 @@
 #include "target/arm/multiprocessing.h"
 
 #include "hw-coresight/qemu/etm-device.h"
-#include "qemu-hooks/arm/probe.h"
+#include "probe/arm/probe.h"
 
 #define MPIDR_RES1 BIT_ULL(31)
 

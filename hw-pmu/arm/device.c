@@ -12,8 +12,8 @@
 #include "qemu/units.h"
 
 #include "hw-pmu/arm/sysregs.h"
-#include "qemu-hooks/arm/probe.h"
-#include "qemu-hooks/common/timing-properties.h"
+#include "probe/arm/probe.h"
+#include "hw-pmu/timing-properties.h"
 
 #define TYPE_PMUV3 "pmuv3"
 OBJECT_DECLARE_SIMPLE_TYPE(Pmuv3Device, PMUV3)

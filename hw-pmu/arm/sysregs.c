@@ -17,7 +17,7 @@
 #include "cpregs.h"
 
 #include "hw-pmu/arm/events.h"
-#include "qemu-hooks/arm/probe.h"
+#include "probe/arm/probe.h"
 
 #define EVENT_CODES 0x10000
 

@@ -9,7 +9,7 @@
 #include "cpu.h"
 
 #include "hw-pmu/arm/pmuv3.h"
-#include "qemu-hooks/common/vcpu.h"
+#include "probe/common/vcpu.h"
 
 typedef struct PmuCpu {
     RetireVcpu vcpu; /* first, since generated code takes it for the whole */

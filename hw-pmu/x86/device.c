@@ -15,7 +15,7 @@
 #include "hw-pmu/x86/device.h"
 #include "hw-pmu/x86/msr.h"
 #include "hw-pmu/x86/tsc.h"
-#include "qemu-hooks/common/timing-properties.h"
+#include "hw-pmu/timing-properties.h"
 
 static const TimingGeometry icelake_geometry = {
     .size =

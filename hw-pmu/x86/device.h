@@ -6,7 +6,7 @@
  * Properties:
  *  + "pmi-skid": instructions between an overflow and its interrupt
  *  + "hypervisor": off clears that bit in CPUID
- *  + those of qemu-hooks/common/timing-properties.h
+ *  + those of hw-pmu/timing-properties.h
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -18,7 +18,7 @@
 
 #include "hw-pmu/x86/cpuid.h"
 #include "hw-pmu/x86/pmu.h"
-#include "qemu-hooks/common/vcpu.h"
+#include "probe/common/vcpu.h"
 
 #define TYPE_ICELAKE_PMU "icelake-pmu"
 OBJECT_DECLARE_SIMPLE_TYPE(IcelakeDevice, ICELAKE_PMU)

@@ -16,7 +16,7 @@
 
 #include "hw-pmu/x86/device.h"
 #include "hw-pmu/x86/msr.h"
-#include "qemu-hooks/common/guest-error.h"
+#include "hw-common/guest-error.h"
 
 static X86Pmu *outer(IcelakePmu *core)
 {

@@ -43,7 +43,7 @@ qemu_build() {
     local target
     export CCACHE_BASEDIR=$work CCACHE_NOHASHDIR=1
     for target in x86_64 aarch64; do
-        rsync --checksum "$top/qemu-hooks/devices/$target.mak" \
+        rsync --checksum "$top/qemu-patches/devices/$target.mak" \
             "$work/src/configs/devices/$target-softmmu/perfboard.mak"
     done
     if [[ ! -f $work/obj/configured ]]; then

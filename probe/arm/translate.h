@@ -1,0 +1,26 @@
+/*
+ * What the A64 translator calls. DisasContext.probe is NULL, and none of these
+ * generates code, unless the block is counted or traced.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef PROBE_ARM_TRANSLATE_H
+#define PROBE_ARM_TRANSLATE_H
+
+#include "target/arm/tcg/translate.h"
+
+void probe_gen_begin(DisasContext *s, CPUARMState *env, TCGv_i64 cpu_pc);
+void probe_gen_insn_start(DisasContext *s);
+
+/* s->insn is known, and has no code yet. */
+void probe_gen_insn(DisasContext *s);
+
+/* The block leaves by goto_tb number @exit, @diff bytes from s->pc_curr. */
+void probe_gen_goto_tb(DisasContext *s, int exit, int64_t diff);
+
+/* First in tb_stop; after a WFI that did not wait; and last in tb_stop. */
+void probe_gen_stop(DisasContext *s);
+void probe_gen_awake(DisasContext *s);
+void probe_gen_end(DisasContext *s);
+
+#endif
