@@ -62,6 +62,8 @@ guest_programs = []
 guest_files = []
 subdir('guest-system')
 subdir('guest-tests')
+subdir('hw-pmu/intel/tests/bare')
+subdir('hw-coresight/tests/bare')
 subdir('launcher')
 subdir('launcher/tests')
 subdir('bench')

@@ -70,6 +70,3 @@ foreach arch : arches
   endforeach
   guest += {arch: {'cc': cc, 'init': objects['init'], 'tests': programs + others}}
 endforeach
-
-subdir('x86/bare')
-subdir('arm/bare')

@@ -1,4 +1,4 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-subdir('x86')
+subdir('intel')
 subdir('arm')

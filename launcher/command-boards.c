@@ -7,7 +7,7 @@
 
 #include "hw-coresight/topology.h"
 #include "hw-pmu/arm/events.h"
-#include "hw-pmu/x86/events.h"
+#include "hw-pmu/intel/events.h"
 #include "launcher/commands.h"
 #include "launcher/machine.h"
 #include "launcher/message.h"

@@ -1,5 +1,5 @@
 /*
- * The Arm devices while the loop of guest-tests/arm/bare/ runs. Whatever is
+ * The Arm devices while the loop of hw-coresight/tests/bare/ runs. Whatever is
  * done to the machine, its count and its trace must cover every round.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
@@ -8,7 +8,7 @@
 #include "hw-coresight/truth/decoder.h"
 #include "hw-coresight/truth/image.h"
 
-#define PROGRAM "-accel tcg -kernel build/guest-tests/arm/bare/bare.elf "
+#define PROGRAM "-accel tcg -kernel build/hw-coresight/tests/bare/bare.elf "
 #define MACHINE VIRT DEVICES PROGRAM
 
 /* Odd rounds have five instructions, and even ones four. */

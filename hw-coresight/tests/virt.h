@@ -6,7 +6,7 @@
 #ifndef HW_CORESIGHT_TESTS_VIRT_H
 #define HW_CORESIGHT_TESTS_VIRT_H
 
-#include "guest-tests/arm/bare/layout.h"
+#include "hw-coresight/tests/bare/layout.h"
 #include "tests/qemu.h"
 
 #define VIRT "-M virt -cpu neoverse-n1 "

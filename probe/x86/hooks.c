@@ -9,10 +9,10 @@
 #include "tcg/helper-tcg.h"
 #include "trace/trace-hw_pmu.h"
 
-#include "hw-pmu/x86/cpuid.h"
-#include "hw-pmu/x86/device.h"
-#include "hw-pmu/x86/lbr.h"
-#include "hw-pmu/x86/msr.h"
+#include "hw-pmu/intel/cpuid.h"
+#include "hw-pmu/intel/device.h"
+#include "hw-pmu/intel/lbr.h"
+#include "hw-pmu/intel/msr.h"
 #include "probe/x86/hooks.h"
 
 #define MISC_ENABLE_PERFMON BIT_ULL(7)

@@ -1,16 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
 i386_system_ss.add(retire_sources, files(
-  '../../hw-pmu/x86/counters.c',
-  '../../hw-pmu/x86/cpuid.c',
-  '../../hw-pmu/x86/device.c',
-  '../../hw-pmu/x86/events.c',
-  '../../hw-pmu/x86/host.c',
-  '../../hw-pmu/x86/lbr.c',
-  '../../hw-pmu/x86/msr.c',
-  '../../hw-pmu/x86/pebs.c',
-  '../../hw-pmu/x86/threshold.c',
-  '../../hw-pmu/x86/topdown.c',
-  '../../hw-pmu/x86/tsc.c',
+  '../../hw-pmu/intel/counters.c',
+  '../../hw-pmu/intel/cpuid.c',
+  '../../hw-pmu/intel/device.c',
+  '../../hw-pmu/intel/events.c',
+  '../../hw-pmu/intel/host.c',
+  '../../hw-pmu/intel/lbr.c',
+  '../../hw-pmu/intel/msr.c',
+  '../../hw-pmu/intel/pebs.c',
+  '../../hw-pmu/intel/threshold.c',
+  '../../hw-pmu/intel/topdown.c',
+  '../../hw-pmu/intel/tsc.c',
   'hooks.c',
 ))

@@ -7,7 +7,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "hw-pmu/x86/device.h"
+#include "hw-pmu/intel/device.h"
 #include "probe/common/spin-wait.h"
 
 enum {

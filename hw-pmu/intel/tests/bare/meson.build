@@ -1,0 +1,73 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# Tests of the x86 PMU that need ring 0 to themselves. Each is a firmware image.
+
+bare_cc = [
+  guest['x86_64']['cc'], '-O1', '-std=gnu11', '-Wall', '-Wextra', '-Werror',
+  '-I' + meson.project_source_root(), '-DPROGRAM="bare"',
+  '-ffreestanding', '-fno-pie', '-fno-stack-protector', '-fcf-protection=none',
+  '-fno-toplevel-reorder', '-mno-red-zone', '-mgeneral-regs-only',
+]
+bare_support = [
+  'start.S', 'traps.S', 'fragments.S',
+  '../../../../guest-tests/x86/loops.S', '../../../../guest-tests/x86/loops.c',
+  'buffer.c', 'generate.c', 'interrupts.c', 'machine.c', 'report.c',
+]
+bare_programs = [
+  'counting.c', 'lbr.c', 'misuse.c', 'overflow.c', 'pebs.c', 'random-programs.c',
+  'registers.c', 'reset.c', 'skid.c', 'snapshot.c', 'topdown.c',
+]
+
+bare_objects = []
+roms = {}
+foreach source : bare_support + bare_programs
+  object = custom_target(
+    input: source,
+    output: '@PLAINNAME@.o',
+    depfile: '@PLAINNAME@.d',
+    command: [bare_cc, '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'],
+  )
+  if source in bare_support
+    bare_objects += object
+  else
+    name = source.replace('.c', '')
+    roms += {
+      name: custom_target(
+        input: ['rom.ld', bare_objects, object],
+        output: name + '.rom',
+        build_by_default: true,
+        command: [
+          bare_cc, '-nostdlib', '-static', '-no-pie', '-Wl,--build-id=none',
+          '-T', '@INPUT@', '-o', '@OUTPUT@',
+        ],
+      ),
+    }
+  endif
+endforeach
+
+bare_run = find_program('run')
+bare_tests = {
+  'skid': ['boot', roms['skid'], '-global', 'icelake-pmu.pmi-skid=17'],
+  'reset': ['boot', roms['reset'], '-action', 'reboot=reset'],
+  'differential': ['compare', roms['random-programs']],
+  'diagnostics': ['diagnose', roms['misuse']],
+  'properties': ['refuse', roms['topdown']],
+  'snapshot': ['snapshot', roms['snapshot']],
+  'released-snapshot': ['released', roms['snapshot'], files('../../../../tests/snapshots/x86_64-1.xz')],
+}
+foreach name : ['counting', 'lbr', 'misuse', 'overflow', 'pebs', 'registers', 'topdown']
+  bare_tests += {
+    name: ['boot', roms[name]],
+    name + '-icount': ['boot', roms[name], '-icount', '0'],
+  }
+endforeach
+foreach name, arguments : bare_tests
+  test(
+    'icelake-bare-' + name,
+    bare_run,
+    args: arguments,
+    env: test_env,
+    protocol: 'tap',
+    suite: ['guest', 'devices'],
+    timeout: 300,
+  )
+endforeach

@@ -1,0 +1,119 @@
+/*
+ * Runs seeded random programs under random counters, and prints their counts
+ * and a digest of their PEBS records and interrupts. Nothing here knows the
+ * right answers: the host compares the output of differently translated runs.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "hw-pmu/intel/tests/bare/buffer.h"
+#include "hw-pmu/intel/tests/bare/generate.h"
+#include "hw-pmu/intel/tests/bare/interrupts.h"
+
+#define PROGRAMS 96
+#define PASSES 25
+#define EXACT_EVENTS 12
+#define LBR_ENTRIES 4
+
+/* A record with every group, in words. */
+enum {
+    WORD_TSC = 3,
+    WORD_SOURCE = 5,
+    WORD_LATENCY = 6,
+    WORD_LBR = 4 + 4 + 18 + 32,
+};
+
+static uint64_t mix(uint64_t digest, uint64_t word)
+{
+    return (digest << 7 | digest >> 57) * 0x100000001b3 ^ word;
+}
+
+static bool is_exact(uint64_t word)
+{
+    return word != WORD_TSC && word != WORD_SOURCE && word != WORD_LATENCY &&
+           (word < WORD_LBR || (word - WORD_LBR) % 3 != 2);
+}
+
+static uint64_t digest_records(long *count)
+{
+    uint64_t digest = 0;
+
+    for (uint64_t *record = buffer; record < buffer + buffer_used() / 8;
+         record += record[0] >> 51, ++*count) {
+        for (uint64_t word = 0; word < record[0] >> 51; word++) {
+            digest = is_exact(word) ? mix(digest, record[word]) : digest;
+        }
+    }
+    return digest;
+}
+
+static uint64_t digest_interrupts(void)
+{
+    uint64_t digest = 0;
+
+    for (long i = 0; i < interrupt_count && i < MAX_INTERRUPTS; i++) {
+        digest = mix(mix(digest, interrupts[i].rip), interrupts[i].status);
+    }
+    return digest;
+}
+
+static uint16_t random_event(uint64_t *seed)
+{
+    return exact_events[next_random(seed) % EXACT_EVENTS];
+}
+
+static uint64_t random_period(uint64_t *seed)
+{
+    uint64_t limit = 4 << next_random(seed) % 9;
+
+    return 1 + next_random(seed) % limit;
+}
+
+/* Without the memory and LBR groups, exact events need no timing model. */
+static void program_counters(uint64_t *seed, bool user, bool modelled)
+{
+    uint64_t rings = user && next_random(seed) % 2 ? USR : USR | OS;
+
+    buffer_start(0xf | (LBR_ENTRIES - 1) << 24, BUFFER_SIZE, BUFFER_SIZE + 1);
+    for (int counter = 0; counter < 2; counter++) {
+        uint64_t select =
+            random_event(seed) | rings | (modelled ? ADAPTIVE : 0);
+
+        buffer_sample(counter, select, random_period(seed));
+    }
+    buffer_sample(FIXED, rings | (modelled ? ADAPTIVE : 0),
+                  20 + random_period(seed));
+    catch_interrupts(LVT_NMI);
+    sample(2, random_event(seed), 10 + random_period(seed));
+    for (int counter = 3; counter < 8; counter++) {
+        program(counter, random_event(seed) | rings, 0);
+    }
+    wrmsr(MSR_DEBUGCTL, modelled);
+}
+
+TEST(random_programs, "")
+{
+    static const uint16_t segments[] = {USER_64, USER_32, KERNEL_64, KERNEL_32};
+    long all_records = 0, all_interrupts = 0;
+
+    for (int number = 0; number < PROGRAMS; number++) {
+        uint16_t cs = segments[number % 4];
+        uint64_t seed = number, digest;
+        const void *code = generate_program(&seed);
+        long records = 0;
+
+        pmu_clear();
+        program_counters(&seed, cs & 3, number / 4 % 2);
+        run(code, PASSES, cs, 0xff | BIT(FIXED));
+        wrmsr(MSR_DEBUGCTL, 0);
+        digest = digest_records(&records);
+        note("program %d: counts %ld %ld %ld %ld %ld, %ld records %#lx, "
+             "%ld interrupts %#lx",
+             number, read_counter(3), read_counter(4), read_counter(5),
+             read_counter(6), read_counter(7), records, digest, interrupt_count,
+             digest_interrupts());
+        all_records += records;
+        all_interrupts += interrupt_count;
+    }
+    CHECK(all_records > 100L * PROGRAMS && all_interrupts > PROGRAMS,
+          "only %ld records and %ld interrupts", all_records, all_interrupts);
+}
