@@ -55,7 +55,9 @@ fuzzers = {}
 subdir('tests')
 subdir('cpu-model')
 subdir('hw-pmu')
+subdir('trace-truth')
 subdir('hw-coresight')
+subdir('trace-truth/tests')
 subdir('hw-share')
 # The guests' programs and files, which guest-tests/ compiles.
 guest_programs = []
@@ -106,7 +108,7 @@ perfboard = executable(
 truth = executable(
   'perfboard-truth',
   truth_sources,
-  dependencies: truth_dependencies,
+  dependencies: [coresight, opencsd],
   kwargs: installed,
 )
 foreach program : ['perfboard', 'perfboard-truth']

@@ -15,10 +15,7 @@ coresight_sources = files(
   'tmc.c',
   'topology-draw.c',
   'topology.c',
-  'truth/image.c',
-  'truth/record.c',
-  'truth/snapshot.c',
-)
+) + truth_record_sources
 coresight_needs = [glib, dependency('threads')]
 coresight_library = static_library(
   'coresight',
@@ -31,19 +28,5 @@ coresight = declare_dependency(
   include_directories: top,
   dependencies: coresight_needs,
 )
-
-opencsd_decoder_source = files('truth/decoder.c')
-opencsd_library = meson.get_compiler('c').find_library('opencsd_c_api')
-opencsd = declare_dependency(
-  link_with: static_library(
-    'decoder',
-    opencsd_decoder_source,
-    include_directories: top,
-  ),
-  dependencies: opencsd_library,
-)
-
-truth_sources = files('truth/main.c', 'truth/match.c', 'truth/step.c')
-truth_dependencies = [coresight, opencsd]
 
 subdir('tests')

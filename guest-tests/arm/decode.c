@@ -6,7 +6,7 @@
 #include "guest-tests/arm/decode.h"
 
 #include "guest-tests/lib/harness.h"
-#include "hw-coresight/truth/decoder.h"
+#include "trace-truth/check/decoder.h"
 
 #define ETM0 "/sys/bus/coresight/devices/etm0"
 

@@ -16,7 +16,7 @@
 #include "hw-coresight/component.h"
 #include "hw-coresight/etm/packets.h"
 #include "hw-coresight/etm/resources.h"
-#include "hw-coresight/truth/record.h"
+#include "trace-truth/record/record.h"
 
 /* How closely the ETM must be told about the code that now runs. */
 typedef enum EtmWatch {

@@ -14,7 +14,7 @@
 #include "hw/qdev-core.h"
 
 #include "hw-coresight/component.h"
-#include "hw-coresight/truth/record.h"
+#include "trace-truth/record/record.h"
 
 #define TYPE_CORESIGHT_DEVICE "coresight-component"
 #define TYPE_CORESIGHT_ETM "coresight-etm"

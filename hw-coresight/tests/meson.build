@@ -36,7 +36,7 @@ oracle_plugin = shared_module(
   include_directories: top,
   dependencies: glib,
 )
-foreach name : ['oracle', 'qtest', 'running', 'truth']
+foreach name : ['oracle', 'qtest', 'running']
   bare = name in ['qtest', 'running']
   test(
     'coresight-' + name,
@@ -60,12 +60,5 @@ decoding = {
 fuzzers += {
   'coresight': decoding + {
     'sources': [files('fuzz-models.c', 'rig.c'), coresight_sources, opencsd_decoder_source],
-  },
-  'truth': decoding + {
-    'sources': [files('fuzz-truth.c', '../truth/match.c', '../truth/step.c'), coresight_sources],
-    'args': [
-      '-dict=' + meson.current_source_dir() / 'fuzz-truth.dict',
-      '-seed_inputs=' + meson.current_source_dir() / 'fuzz-truth.seed',
-    ],
   },
 }

@@ -11,8 +11,8 @@
 #include "guest-tests/arm/markers.h"
 #include "hw-coresight/etm/packets.h"
 #include "hw-coresight/tests/oracle-log.h"
-#include "hw-coresight/truth/decoder.h"
-#include "hw-coresight/truth/image.h"
+#include "trace-truth/check/decoder.h"
+#include "trace-truth/format/image.h"
 #include "tests/drive.h"
 
 #define CPUS 4

@@ -9,7 +9,7 @@
 
 #include "hw-coresight/etm/packets.h"
 #include "hw-coresight/formatter.h"
-#include "hw-coresight/truth/decoder.h"
+#include "trace-truth/check/decoder.h"
 
 #define SOURCES 3
 #define SEEDS 20

@@ -10,7 +10,7 @@
 #include "hw-coresight/etm/etm.h"
 #include "hw-coresight/links.h"
 #include "hw-coresight/tmc.h"
-#include "hw-coresight/truth/decoder.h"
+#include "trace-truth/check/decoder.h"
 
 #define RIG_CPUS 4
 #define RAM_BASE 0x8000000000

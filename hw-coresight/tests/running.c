@@ -5,8 +5,8 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "hw-coresight/tests/virt.h"
-#include "hw-coresight/truth/decoder.h"
-#include "hw-coresight/truth/image.h"
+#include "trace-truth/check/decoder.h"
+#include "trace-truth/format/image.h"
 
 #define PROGRAM "-accel tcg -kernel build/hw-coresight/tests/bare/bare.elf "
 #define MACHINE VIRT DEVICES PROGRAM

@@ -3,7 +3,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "hw-coresight/truth/image.h"
+#include "trace-truth/format/image.h"
 
 GHashTable *image_new(void)
 {

@@ -9,8 +9,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "hw-coresight/truth/match.h"
-#include "hw-coresight/truth/snapshot.h"
+#include "trace-truth/check/match.h"
+#include "trace-truth/format/snapshot.h"
 #include "tests/fuzz-input.h"
 
 /* Both files of the index are links to one in memory, which any run can share.

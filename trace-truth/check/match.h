@@ -4,13 +4,13 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#ifndef HW_CORESIGHT_TRUTH_MATCH_H
-#define HW_CORESIGHT_TRUTH_MATCH_H
+#ifndef TRACE_TRUTH_CHECK_MATCH_H
+#define TRACE_TRUTH_CHECK_MATCH_H
 
 #include <glib.h>
 #include <stdio.h>
 
-#include "hw-coresight/truth/step.h"
+#include "trace-truth/check/step.h"
 
 typedef struct Match {
     uint64_t instructions; /* how many agreed */

@@ -4,15 +4,15 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "hw-coresight/truth/record.h"
+#include "trace-truth/record/record.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "hw-coresight/truth/image.h"
-#include "hw-coresight/truth/snapshot.h"
+#include "trace-truth/format/image.h"
+#include "trace-truth/format/snapshot.h"
 
 /* A file that remembers its first error, to report it at the end. */
 typedef struct Output {

@@ -4,12 +4,12 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "hw-coresight/truth/snapshot.h"
+#include "trace-truth/format/snapshot.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-#include "hw-coresight/truth/image.h"
+#include "trace-truth/format/image.h"
 
 static const struct {
     const char *name;

@@ -4,8 +4,8 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#ifndef HW_CORESIGHT_TRUTH_RECORD_H
-#define HW_CORESIGHT_TRUTH_RECORD_H
+#ifndef TRACE_TRUTH_RECORD_RECORD_H
+#define TRACE_TRUTH_RECORD_RECORD_H
 
 #include "hw-coresight/component.h"
 #include "hw-coresight/etm/packets.h"

@@ -4,8 +4,8 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#ifndef HW_CORESIGHT_TRUTH_SNAPSHOT_H
-#define HW_CORESIGHT_TRUTH_SNAPSHOT_H
+#ifndef TRACE_TRUTH_FORMAT_SNAPSHOT_H
+#define TRACE_TRUTH_FORMAT_SNAPSHOT_H
 
 #include "hw-coresight/component.h"
 

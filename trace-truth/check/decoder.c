@@ -3,7 +3,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "hw-coresight/truth/decoder.h"
+#include "trace-truth/check/decoder.h"
 
 #include <endian.h>
 #include <string.h>

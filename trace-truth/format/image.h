@@ -3,8 +3,8 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#ifndef HW_CORESIGHT_TRUTH_IMAGE_H
-#define HW_CORESIGHT_TRUTH_IMAGE_H
+#ifndef TRACE_TRUTH_FORMAT_IMAGE_H
+#define TRACE_TRUTH_FORMAT_IMAGE_H
 
 #include <glib.h>
 #include <stdbool.h>

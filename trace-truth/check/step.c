@@ -4,7 +4,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "hw-coresight/truth/step.h"
+#include "trace-truth/check/step.h"
 
 #include <glib.h>
 #include <inttypes.h>

@@ -4,8 +4,8 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#ifndef HW_CORESIGHT_TRUTH_DECODER_H
-#define HW_CORESIGHT_TRUTH_DECODER_H
+#ifndef TRACE_TRUTH_CHECK_DECODER_H
+#define TRACE_TRUTH_CHECK_DECODER_H
 
 #include <opencsd/c_api/opencsd_c_api.h>
 #include <stdbool.h>

@@ -3,8 +3,8 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#ifndef HW_CORESIGHT_TRUTH_STEP_H
-#define HW_CORESIGHT_TRUTH_STEP_H
+#ifndef TRACE_TRUTH_CHECK_STEP_H
+#define TRACE_TRUTH_CHECK_STEP_H
 
 #include <stdbool.h>
 #include <stdint.h>

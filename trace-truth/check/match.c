@@ -4,13 +4,13 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "hw-coresight/truth/match.h"
+#include "trace-truth/check/match.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "hw-coresight/truth/image.h"
+#include "trace-truth/format/image.h"
 
 /* One packet holds 24 atoms at most. */
 #define STEPS_AHEAD 64

@@ -8,9 +8,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "hw-coresight/truth/decoder.h"
-#include "hw-coresight/truth/match.h"
-#include "hw-coresight/truth/snapshot.h"
+#include "trace-truth/check/decoder.h"
+#include "trace-truth/check/match.h"
+#include "trace-truth/format/snapshot.h"
 
 enum {
     AGREES,
