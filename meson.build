@@ -116,7 +116,7 @@ foreach program : ['perfboard', 'perfboard-truth']
 endforeach
 install_man('docs/perfboard.1')
 install_data(
-  'launcher/completion.bash',
+  'launcher/cli/completion.bash',
   rename: 'perfboard',
   install_dir: get_option('datadir') / 'bash-completion/completions',
 )

@@ -13,10 +13,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "launcher/catalogue.h"
-#include "launcher/message.h"
-#include "launcher/outcome.h"
-#include "launcher/port.h"
+#include "launcher/suite/catalogue.h"
+#include "launcher/cli/message.h"
+#include "launcher/session/outcome.h"
+#include "launcher/session/port.h"
 #include "tests/fuzz-input.h"
 
 #define MODULE "kernel/9p.ko"

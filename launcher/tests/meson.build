@@ -37,9 +37,9 @@ endforeach
 fuzzers += {
   'launcher': {
     'sources': files(
-      'fuzz.c', '../arch.c', '../board.c', '../catalogue.c', '../home.c', '../kernel.c',
-      '../kernel-image.c', '../key-file.c', '../message.c', '../modules.c', '../outcome.c',
-      '../event-names.c', '../notes.c', '../port.c', '../properties.c', '../unpack.c',
+      'fuzz.c', '../board/arch.c', '../board/board.c', '../suite/catalogue.c', '../cli/home.c', '../boot/kernel.c',
+      '../boot/kernel-image.c', '../board/key-file.c', '../cli/message.c', '../boot/modules.c', '../session/outcome.c',
+      '../session/event-names.c', '../session/notes.c', '../session/port.c', '../board/properties.c', '../boot/unpack.c',
     ),
     'depends': [launcher_library, module_seed],
     'flags': ['-Dexit=refuse', '-fexceptions', '-larchive', '-lelf'],

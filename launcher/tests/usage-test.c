@@ -255,7 +255,7 @@ static void test_completion(void)
 {
     g_autoptr(Ran) ran = DRIVE(
         "bash", "-c",
-        ". \"$PERFBOARD_SOURCE/launcher/completion.bash\"\n"
+        ". \"$PERFBOARD_SOURCE/launcher/cli/completion.bash\"\n"
         "try() { COMP_WORDS=(\"$0\" \"$@\") COMP_CWORD=$#\n"
         "    _perfboard \"$0\" \"${!#}\" \"${COMP_WORDS[-2]}\"\n"
         "    echo \"${COMPREPLY[*]}\"; }\n"

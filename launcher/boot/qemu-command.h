@@ -1,0 +1,24 @@
+/*
+ * QEMU's command line for a machine.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef LAUNCHER_BOOT_QEMU_COMMAND_H
+#define LAUNCHER_BOOT_QEMU_COMMAND_H
+
+#include "launcher/boot/machine.h"
+
+/*
+ * The descriptors that the command expects. The console is its standard
+ * output. Nothing has a name in the file system, so nothing is left behind.
+ */
+enum {
+    QEMU_FD_PORT = 3,
+    QEMU_FD_INITRAMFS,
+    QEMU_FD_KERNEL,
+    QEMU_FD_GDB
+};
+
+GStrv qemu_command(const Machine *machine);
+
+#endif

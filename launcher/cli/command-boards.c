@@ -1,0 +1,125 @@
+/*
+ * `perfboard boards`.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include <stdio.h>
+
+#include "hw-coresight/topology.h"
+#include "hw-pmu/arm/events.h"
+#include "hw-pmu/intel/events.h"
+#include "launcher/cli/commands.h"
+#include "launcher/boot/machine.h"
+#include "launcher/cli/message.h"
+#include "launcher/board/properties.h"
+
+static void list_boards(void)
+{
+    g_auto(GStrv) names = board_names();
+
+    for (char **name = names; *name; name++) {
+        const Board *board = board_load(*name);
+        g_autofree char *description = board_value(board, "description");
+
+        printf("%-18s %-8s %s\n", *name, board->arch->name, description);
+    }
+}
+
+static void show_keys(const Board *board)
+{
+    printf("[board]\n");
+    for (const char *const *key = board_keys; *key; key++) {
+        g_autofree char *value = board_value(board, *key);
+
+        if (*value) {
+            printf("%s=%s\n", *key, value);
+        }
+    }
+}
+
+static void show_device(const Board *board, const char *driver)
+{
+    const GArray *properties = properties_of(board->arch, driver);
+
+    printf("\n[device %s]\n", driver);
+    for (guint i = 0; i < properties->len; i++) {
+        const Property *property = &g_array_index(properties, Property, i);
+        g_autofree char *value = board_property(board, driver, property->name);
+        g_autofree char *setting =
+            value ? g_strconcat(property->name, "=", value, NULL)
+                  : g_strconcat("# ", property->name, NULL);
+
+        printf("%-22s # %s\n", setting, property->help);
+    }
+}
+
+static void show_events(const PmuEvent *events)
+{
+    printf(
+        "\nEvents. Exact ones count what the guest really did. Modelled ones "
+        "come from a\nsmall timing model, and do not predict silicon. Any "
+        "other event counts 0.\n\n");
+    for (const PmuEvent *event = events; event->name; event++) {
+        printf("  r%-7x %-9s %-38s %s\n", event->code,
+               pmu_event_is_exact(event) ? "exact" : "modelled", event->name,
+               event->source);
+    }
+}
+
+static void show_topology(const Board *board, char *(*draw)(const Topology *))
+{
+    g_autofree char *name = board_property(board, "coresight", "topology");
+    g_autoptr(GError) error = NULL;
+    g_autofree Topology *topology =
+        topology_new(name ? name : TOPOLOGY_DEFAULT, board_cpus(board), &error);
+    g_autofree char *drawing = NULL;
+
+    if (!topology) {
+        fatal("%s", error->message);
+    }
+    drawing = draw(topology);
+    fputs(drawing, stdout);
+}
+
+static void describe(const Board *board)
+{
+    show_keys(board);
+    for (char **driver = board->drivers; *driver; driver++) {
+        show_device(board, *driver);
+    }
+    if (board_has(board, "icelake-pmu")) {
+        show_events(icelake_events);
+    }
+    if (board_has(board, "pmuv3")) {
+        show_events(pmuv3_events);
+    }
+    if (board_has(board, "coresight")) {
+        printf(
+            "\nTrace, which is exact but for its modelled cycle counts:\n\n");
+        show_topology(board, topology_to_text);
+    }
+}
+
+int command_boards(const Options *options)
+{
+    const char *name = options->arguments[0];
+    const Board *board;
+
+    if (name && options->arguments[1]) {
+        fatal("name one board at a time");
+    }
+    if (!name && !options->dot) {
+        list_boards();
+        return 0;
+    }
+    board = machine_board(options, name);
+    if (!options->dot) {
+        describe(board);
+    } else if (board_has(board, "coresight")) {
+        show_topology(board, topology_to_dot);
+    } else {
+        fatal("%s has no trace topology; name a board such as coresight",
+              board->name);
+    }
+    return 0;
+}

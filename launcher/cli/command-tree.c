@@ -1,0 +1,37 @@
+/*
+ * `perfboard kernel` and `perfboard perf`: builds of the user's Linux tree.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include <stdio.h>
+
+#include "launcher/cli/commands.h"
+#include "launcher/cli/home.h"
+#include "launcher/boot/machine.h"
+#include "launcher/cli/message.h"
+
+int command_kernel(const Options *options)
+{
+    const Board *board = machine_board(options, options->board);
+    g_autofree char *folder =
+        kernel_build_tree(options->tree, board->arch, options->configs);
+
+    puts(folder);
+    return 0;
+}
+
+int command_perf(const Options *options)
+{
+    const Board *board = machine_board(options, options->board);
+    g_autofree char *image = NULL;
+
+    kernel_check_tree(options->tree);
+    image = home_step("own-perf",
+                      (const char *[]){board->arch->name, options->tree, NULL},
+                      NULL);
+    if (!image) {
+        return STATUS_FAILED;
+    }
+    puts(image);
+    return 0;
+}
