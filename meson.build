@@ -48,26 +48,63 @@ upstream = custom_target(
 qemu_include = upstream[1]
 
 gio = dependency('gio-unix-2.0')
+json = dependency('json-glib-1.0')
 
 # The folders add to this, by name: sources, depends, and any flags, args and env.
 fuzzers = {}
 
-subdir('tests')
 subdir('cpu-model')
-subdir('hw-pmu')
-subdir('trace-truth')
 subdir('hw-coresight')
-subdir('trace-truth/tests')
+subdir('hw-pmu')
 subdir('hw-share')
+subdir('trace-truth')
+
+# The models without their QEMU devices, for host programs.
+coresight_sources += truth_format_sources + truth_record_sources
+models_needs = [glib, dependency('threads')]
+models_library = static_library(
+  'models',
+  [cpu_model_sources, intel_pmu_sources, arm_pmu_sources, coresight_sources, share_sources],
+  include_directories: top,
+  dependencies: models_needs,
+)
+models = declare_dependency(
+  link_with: models_library,
+  include_directories: top,
+  dependencies: models_needs,
+)
+
+opencsd_library = meson.get_compiler('c').find_library('opencsd_c_api')
+opencsd = declare_dependency(
+  link_with: static_library('decoder', truth_decoder_sources, include_directories: top),
+  dependencies: opencsd_library,
+)
+
+qemu = {}
+foreach arch : arches
+  qemu += {
+    arch: custom_target(
+      output: 'qemu-system-' + arch,
+      command: [steps / 'qemu', arch, '@OUTPUT@'],
+      kwargs: cached_step + installed,
+    ),
+  }
+endforeach
+
 # The guests' programs and files, which guest-tests/ compiles.
 guest_programs = []
 guest_files = []
 subdir('guest-system')
 subdir('guest-tests')
-subdir('hw-pmu/intel/tests/bare')
-subdir('hw-coresight/tests/bare')
 subdir('launcher')
-subdir('launcher/tests')
+
+subdir('tests')
+foreach folder : [
+  'cpu-model', 'probe', 'hw-pmu/intel', 'hw-pmu/arm', 'hw-coresight', 'hw-share',
+  'trace-truth', 'launcher',
+]
+  subdir(folder / 'tests')
+endforeach
 subdir('bench')
 
 # Meson has one compiler a build, and libFuzzer comes with Clang.
@@ -77,7 +114,7 @@ foreach name, fuzzer : fuzzers
     output: 'fuzz-' + name,
     depends: fuzzer['depends'],
     command: [
-      'sh', '-c', 'clang "$@" $(pkg-config --cflags --libs glib-2.0)', 'clang',
+      'sh', '-c', 'clang "$@" $(pkg-config --cflags --libs gio-unix-2.0 json-glib-1.0)', 'clang',
       '-O1', '-g', '-Wall', '-Wextra', '-Werror', '-D_GNU_SOURCE',
       '-I' + meson.project_source_root(),
       '-fsanitize=fuzzer,address,undefined', '-fno-sanitize-recover=all',
@@ -107,8 +144,8 @@ perfboard = executable(
 )
 truth = executable(
   'perfboard-truth',
-  truth_sources,
-  dependencies: [coresight, opencsd],
+  [truth_main_sources, truth_match_sources],
+  dependencies: [models, opencsd],
   kwargs: installed,
 )
 foreach program : ['perfboard', 'perfboard-truth']
@@ -147,10 +184,9 @@ foreach arch, board : {'x86_64': 'icelake', 'aarch64': 'coresight'}
     command: [guest[arch]['cc'], '-static', '-s', '@INPUT@', '-o', '@OUTPUT@'],
     kwargs: installed,
   )
-  parts = [perfboard, upstream, tests, init]
+  parts = [perfboard, upstream, qemu[arch], tests, init]
   parts += arch == 'x86_64' ? [firmware] : [truth]
   foreach step, output : {
-    'qemu': 'qemu-system-' + arch,
     'root': f'root-@arch@.img',
     'event-names': f'events-@arch@.txt',
   }

@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-json = dependency('json-glib-1.0')
 fs = import('fs')
 fs.copyfile('as-plain')
 fs.copyfile('host-memory')

@@ -14,7 +14,7 @@ size_t block_size(size_t insn_count)
     return (size + alignof(Block) - 1) & -alignof(Block);
 }
 
-static void add_accesses(Block *block, BlockInsn *insn)
+static void block_add_accesses(Block *block, BlockInsn *insn)
 {
     insn->first_access = block->access_count;
     block->access_count += !!(block_insn_accesses(insn) & INSN_LOADS);
@@ -43,7 +43,7 @@ const Block *block_build(void *memory, uint64_t pc, unsigned level,
 
         *insn = insns[i];
         insn->offset = block->last_offset = block->size;
-        add_accesses(block, insn);
+        block_add_accesses(block, insn);
         block->size += insn->length;
         block->stall += insn->stall;
         block->tally += block_insn_tally(insn);

@@ -102,9 +102,10 @@ static inline AccessKind block_access_kind(const Block *block, size_t access)
 }
 
 /* The most slots that a modelled @block can take. */
-static inline uint64_t block_worst_slots(const Block *block, uint32_t width)
+static inline uint64_t block_worst_slots(const Block *block,
+                                         const CoreTiming *core)
 {
-    return timing_worst_slots(width, block->insn_count,
+    return timing_worst_slots(core, block->insn_count,
                               block->access_count + block->line_count,
                               block->stall);
 }

@@ -8,8 +8,8 @@
 
 #include <glib.h>
 
-/* No field of a tally can wrap before the fuel runs out. */
-#define MAX_FUEL UINT16_MAX
+/* No field of a tally can wrap within so many instructions. */
+#define MAX_INSNS UINT16_MAX
 #define MAX_SLOTS INT32_MAX
 
 void meter_start(Meter *meter, Retire *r, Signals signals, unsigned levels)
@@ -25,7 +25,7 @@ uint64_t meter_take(Meter *meter, Retire *r)
     return meter->seen - before;
 }
 
-static void set_slots_left(Timing *t, int64_t slots)
+static void budget_set_slots_left(Timing *t, int64_t slots)
 {
     t->deadline = timing_slots(t) + slots;
     t->slots_left = slots;
@@ -34,8 +34,8 @@ static void set_slots_left(Timing *t, int64_t slots)
 void budget_begin(Retire *r)
 {
     retire_settle(r);
-    r->fuel = r->settled_fuel = MAX_FUEL;
-    set_slots_left(&r->timing, MAX_SLOTS);
+    r->insns_left = r->settled_insns_left = MAX_INSNS;
+    budget_set_slots_left(&r->timing, MAX_SLOTS);
     for (int level = 0; level < RETIRE_LEVELS; level++) {
         r->tiers[level] = 0;
     }
@@ -43,13 +43,15 @@ void budget_begin(Retire *r)
 
 void budget_need(Retire *r, unsigned levels, unsigned tier)
 {
+    /* Only a CPU that has been given a core has a timing model. */
+    g_assert(!(tier & TIER_MODEL) || r->timing.core.width);
     for (; levels; levels &= levels - 1) {
         r->tiers[__builtin_ctz(levels)] |= tier | TIER_COUNT;
     }
 }
 
 /* The most that one instruction can add to a sum of occurrences. */
-static uint64_t most_per_insn(Signals signals)
+static uint64_t budget_most_per_insn(Signals signals)
 {
     static const Signals exclusive[] = {
         SIGNALS_BRANCHES,
@@ -67,26 +69,27 @@ static uint64_t most_per_insn(Signals signals)
         most += !!(signals & exclusive[i]);
         signals &= ~exclusive[i];
     }
-    return most + 2 * (uint64_t)__builtin_popcountll(signals);
+    return most + 2 * (uint64_t)signals_count(signals);
 }
 
 /* Slots that are sure to bring fewer than @distance of a meter of time. */
-static int64_t safe_slots(const Meter *meter, int64_t distance, int64_t width)
+static int64_t budget_safe_slots(const Meter *meter, int64_t distance,
+                                 const CoreTiming *core)
 {
     /* Each level may be all but a whole unit ahead of its derived count. */
-    int64_t levels = __builtin_popcount(meter->levels);
+    int64_t levels = __builtin_popcount(meter->levels), width = core->width;
 
-    switch (meter->signals) {
-    case SIGNALS(CYCLES):
+    if (meter->signals == SIGNALS(CYCLES)) {
         return (distance - levels) * width;
-    case SIGNALS(BUS_CYCLES):
-        return (distance - levels) * width * TIMING_BUS_CYCLE;
-    case SIGNALS(SLOTS):
-        return distance - levels * width;
-    default:
-        /* Stalls and shares of slots: no slot adds more than one. */
-        return distance - 1;
     }
+    if (meter->signals == SIGNALS(BUS_CYCLES)) {
+        return (distance - levels) * width * core->bus_cycle;
+    }
+    if (meter->signals == SIGNALS(SLOTS)) {
+        return distance - levels * width;
+    }
+    /* Stalls and shares of slots: no slot adds more than one. */
+    return distance - 1;
 }
 
 void budget_add(Retire *r, const Meter *meter, uint64_t distance)
@@ -102,12 +105,15 @@ void budget_add(Retire *r, const Meter *meter, uint64_t distance)
         return;
     }
     if (signals & ~SIGNALS_OCCURRENCES) {
-        int64_t slots = safe_slots(meter, (int64_t)distance, r->timing.width);
+        int64_t slots =
+            budget_safe_slots(meter, (int64_t)distance, &r->timing.core);
 
-        set_slots_left(&r->timing, CLAMP(slots, 0, r->timing.slots_left));
+        budget_set_slots_left(&r->timing,
+                              CLAMP(slots, 0, r->timing.slots_left));
     } else {
-        int64_t insns = (int64_t)((distance - 1) / most_per_insn(signals));
+        int64_t insns =
+            (int64_t)((distance - 1) / budget_most_per_insn(signals));
 
-        r->fuel = r->settled_fuel = MIN(r->fuel, insns);
+        r->insns_left = r->settled_insns_left = MIN(r->insns_left, insns);
     }
 }

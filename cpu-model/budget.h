@@ -1,10 +1,10 @@
 /*
- * How a PMU's counters follow the signals, and stop the vCPU in time.
+ * How counters follow the signals, and stop the vCPU in time.
  *
- * Each counter has a meter. Whenever it is asked to, a PMU adds what each
- * meter has seen to its counter, and then draws up a new budget: which
- * instrumentation it needs, and how far the vCPU can run before any counter
- * could overflow. The budget is a lower bound, so most updates find nothing.
+ * Each counter has a meter, which tells how many events have retired since it
+ * was last read. The budget says which instrumentation the vCPU needs, and how
+ * far it can run before any counter could overflow. It is a lower bound, so
+ * most of the times that it runs out, no counter has overflowed yet.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -37,10 +37,10 @@ void budget_need(Retire *r, unsigned levels, unsigned tier);
  */
 void budget_add(Retire *r, const Meter *meter, uint64_t distance);
 
-/* Whether the PMU must be updated before another instruction runs. */
+/* Whether the units must be updated before another instruction runs. */
 static inline bool budget_is_spent(const Retire *r)
 {
-    return r->fuel < 0 || r->timing.slots_left < 0;
+    return r->insns_left < 0 || r->timing.slots_left < 0;
 }
 
 #endif

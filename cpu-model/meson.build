@@ -1,11 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
+# Our build and QEMU's both read this file, so it holds only lists.
 
-cpu_model_sources = files('block.c', 'budget.c', 'cache.c', 'quick.c', 'retire.c', 'timing.c')
-cpu_model = declare_dependency(
-  link_with: static_library('cpu-model', cpu_model_sources,
-                            include_directories: top, dependencies: glib),
-  include_directories: top,
-  dependencies: glib,
+cpu_model_sources = files(
+  'block.c',
+  'budget.c',
+  'cache.c',
+  'cores.c',
+  'quick.c',
+  'retire.c',
+  'timing.c',
+  'unit.c',
 )
-
-subdir('tests')

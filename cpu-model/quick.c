@@ -1,11 +1,13 @@
 /*
  * The model tier's hot path.
  *
- * A quick block takes its instructions to issue, its taken branch to cost its
- * slots and its accesses to hit, and retire_settle() works all that out from
- * the tally. There is a function for each kind of ending and each common shape
- * of block, so that one which hits runs straight through. The exceptions are
- * tail calls, and so cost the common case no stack frame.
+ * A quick block assumes the usual case: each instruction takes one slot, a
+ * taken branch takes its fixed slots, and each access hits L1. retire_settle()
+ * works all that out later from the tally, so only misses need work here.
+ *
+ * There is a function for each kind of ending and each common shape of block,
+ * so that a block which hits runs straight through. Misses are handled by tail
+ * calls, which spares the common case a stack frame.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -21,20 +23,12 @@ enum {
     SHAPES
 };
 
-APART void observe(Retire *r, const Block *block, uint64_t next_pc, Signal kind,
-                   bool missed)
-{
-    r->branch_observer(r->observer_opaque,
-                       &(RetiredBranch){r->pc + block->last_offset,
-                                        r->pc + block->size, next_pc, kind,
-                                        missed});
-}
-
-INLINE void finish(Retire *r, const Block *block, uint64_t next_pc, Signal kind)
+INLINE void quick_finish(Retire *r, const Block *block, uint64_t next_pc,
+                         Signal kind)
 {
     Timing *t = &r->timing;
     size_t level = block->level;
-    int64_t slots = block->insn_count + timing_branch_slots(kind);
+    int64_t slots = block->insn_count + timing_branch_slots(t, kind);
     bool missed;
 
     r->tallies[level][kind] += block->tally;
@@ -42,19 +36,18 @@ INLINE void finish(Retire *r, const Block *block, uint64_t next_pc, Signal kind)
         !predictor_foresees(&t->predictor, kind, r->pc + block->last_offset,
                             r->pc + block->size, next_pc);
     r->mispredictions[level][kind] += missed;
-    t->slots_left -= slots + (-(int64_t)missed & timing_misprediction_slots(t));
-    if (kind >= SIGNAL_COND_TAKEN && r->branch_observer) {
-        observe(r, block, next_pc, kind, missed);
-    }
+    r->mispredicted = missed;
+    t->slots_left -= slots + (-(int64_t)missed & t->misprediction_slots);
 }
 
 /* Model the data accesses from @access up to @end. */
-INLINE void model_data(Retire *r, const Block *block, size_t access, size_t end)
+INLINE void quick_model_data(Retire *r, const Block *block, size_t access,
+                             size_t end)
 {
     uint64_t *counts = r->counts[block->level];
 
     for (; access < end; access++) {
-        if (timing_doubt(&r->timing, ACCESS_LOAD, r->addresses[access])) {
+        if (timing_unknown(&r->timing, ACCESS_LOAD, r->addresses[access])) {
             AccessKind kind = block_access_kind(block, access);
 
             counts[SIGNAL_LOAD_L1 + kind * ACCESS_SOURCES]--;
@@ -64,7 +57,7 @@ INLINE void model_data(Retire *r, const Block *block, size_t access, size_t end)
 }
 
 /* Code and data share the lower levels, so their misses must keep order. */
-APART void model_in_order(Retire *r, const Block *block)
+APART void quick_model_in_order(Retire *r, const Block *block)
 {
     uint64_t *counts = r->counts[block->level];
     size_t access = 0;
@@ -74,42 +67,44 @@ APART void model_in_order(Retire *r, const Block *block)
         const BlockInsn *insn = &block->insns[i];
 
         if (block_insn_enters_line(block, insn)) {
-            model_data(r, block, access, insn->first_access);
+            quick_model_data(r, block, access, insn->first_access);
             access = insn->first_access;
             timing_access(&r->timing, counts, ACCESS_FETCH,
                           r->pc + insn->offset + insn->length - 1);
         }
     }
-    model_data(r, block, access, block->access_count);
+    quick_model_data(r, block, access, block->access_count);
 }
 
-INLINE uint64_t code_doubt(const Retire *r, const Block *block, int shape)
+INLINE uint64_t quick_code_unknown(const Retire *r, const Block *block,
+                                   int shape)
 {
     const Known *code = &r->timing.known[1];
     uint64_t last = r->pc + block->size - 1;
-    uint64_t doubt = timing_doubt(&r->timing, ACCESS_FETCH, r->pc) |
-                     timing_line_doubt(code, last);
+    uint64_t unknown = timing_unknown(&r->timing, ACCESS_FETCH, r->pc) |
+                       timing_line_unknown(code, last);
 
     if (shape == SHAPE_ODD) {
-        doubt |= timing_page_doubt(code, last);
+        unknown |= timing_page_unknown(code, last);
         for (uint64_t line = 1; line + 1 < block->line_count; line++) {
-            doubt |=
-                timing_line_doubt(code, r->pc + (line << TIMING_LINE_BITS));
+            unknown |=
+                timing_line_unknown(code, r->pc + (line << TIMING_LINE_BITS));
         }
     }
-    return doubt;
+    return unknown;
 }
 
-INLINE uint64_t data_doubt(const Retire *r, const Block *block, int shape)
+INLINE uint64_t quick_data_unknown(const Retire *r, const Block *block,
+                                   int shape)
 {
     size_t count = shape < SHAPE_MANY ? (size_t)shape : block->access_count;
-    uint64_t doubt = 0;
+    uint64_t unknown = 0;
 
 #pragma GCC unroll 2
     for (size_t i = 0; i < count; i++) {
-        doubt |= timing_doubt(&r->timing, ACCESS_LOAD, r->addresses[i]);
+        unknown |= timing_unknown(&r->timing, ACCESS_LOAD, r->addresses[i]);
     }
-    return doubt;
+    return unknown;
 }
 
 #define DEFINE_SHAPE(kind, name, shape)                                        \
@@ -118,12 +113,12 @@ INLINE uint64_t data_doubt(const Retire *r, const Block *block, int shape)
         if ((shape) == SHAPE_ODD) {                                            \
             timing_stall(&r->timing, r->counts[block->level], block->stall);   \
         }                                                                      \
-        if (code_doubt(r, block, shape)) {                                     \
+        if (quick_code_unknown(r, block, shape)) {                             \
             kind##_code_misses(r, block, next_pc);                             \
-        } else if (data_doubt(r, block, shape)) {                              \
+        } else if (quick_data_unknown(r, block, shape)) {                      \
             kind##_data_misses(r, block, next_pc);                             \
         } else {                                                               \
-            finish(r, block, next_pc, SIGNAL_##kind);                          \
+            quick_finish(r, block, next_pc, SIGNAL_##kind);                    \
         }                                                                      \
     }
 
@@ -131,15 +126,15 @@ INLINE uint64_t data_doubt(const Retire *r, const Block *block, int shape)
     APART void kind##_code_misses(Retire *r, const Block *block, \
                                   uint64_t next_pc)              \
     {                                                            \
-        model_in_order(r, block);                                \
-        finish(r, block, next_pc, SIGNAL_##kind);                \
+        quick_model_in_order(r, block);                          \
+        quick_finish(r, block, next_pc, SIGNAL_##kind);          \
     }                                                            \
                                                                  \
     APART void kind##_data_misses(Retire *r, const Block *block, \
                                   uint64_t next_pc)              \
     {                                                            \
-        model_data(r, block, 0, block->access_count);            \
-        finish(r, block, next_pc, SIGNAL_##kind);                \
+        quick_model_data(r, block, 0, block->access_count);      \
+        quick_finish(r, block, next_pc, SIGNAL_##kind);          \
     }                                                            \
                                                                  \
     DEFINE_SHAPE(kind, 0, 0)                                     \

@@ -7,30 +7,8 @@
 
 #include <string.h>
 
-void retire_init(Retire *r, const TimingGeometry *geometry)
-{
-    memset(r, 0, offsetof(Retire, timing));
-    timing_init(&r->timing, geometry);
-}
-
-void retire_destroy(Retire *r)
-{
-    timing_destroy(&r->timing);
-}
-
-static void note_branch(Retire *r, unsigned level, const RetiredBranch *branch)
-{
-    if (branch->mispredicted) {
-        timing_count_mispredictions(&r->timing, r->counts[level], branch->kind,
-                                    1);
-        r->timing.slots_left -= timing_misprediction_slots(&r->timing);
-    }
-    if (branch->kind >= SIGNAL_COND_TAKEN && r->branch_observer) {
-        r->branch_observer(r->observer_opaque, branch);
-    }
-}
-
-static void model_accesses(Retire *r, uint64_t *counts, const BlockInsn *insn)
+static void retire_model_accesses(Retire *r, uint64_t *counts,
+                                  const BlockInsn *insn)
 {
     const uint64_t *address = &r->addresses[insn->first_access];
 
@@ -50,9 +28,10 @@ static void model_accesses(Retire *r, uint64_t *counts, const BlockInsn *insn)
     }
     if (insn->flags & INSN_PREFETCHES) {
         counts[SIGNAL_LOAD_L1]++;
-        r->last.access[ACCESS_LOAD] = (RetiredAccess){
-            r->prefetch_address,
-            {.source = SOURCE_L1, .latency = TIMING_L1_LATENCY}};
+        r->last.access[ACCESS_LOAD] =
+            (RetiredAccess){r->prefetch_address,
+                            {.source = SOURCE_L1,
+                             .latency = r->timing.core.latency[SOURCE_L1]}};
     }
     if (insn->flags & INSN_REPEATS) {
         memcpy(r->last.access, r->repeated, sizeof(r->repeated));
@@ -66,11 +45,10 @@ void retire_insn(Retire *r, Signal kind, uint64_t next_pc)
     const BlockInsn *insn = &block->insns[r->next_insn++];
     uint64_t *counts = r->counts[block->level];
     uint64_t pc = r->pc + insn->offset, next = pc + insn->length;
-    bool missed = false;
 
     r->last = (RetiredInsn){.pc = pc, .next_pc = next_pc, .flags = insn->flags};
-    r->fuel--;
-    r->settled_fuel--;
+    r->insns_left--;
+    r->settled_insns_left--;
     counts[SIGNAL_INSTRUCTIONS]++;
     counts[SIGNAL_LOADS] += !!(insn->flags & INSN_LOADS);
     counts[SIGNAL_STORES] += !!(insn->flags & INSN_STORES);
@@ -78,14 +56,16 @@ void retire_insn(Retire *r, Signal kind, uint64_t next_pc)
     if (block->modelled) {
         timing_spend(&r->timing, counts, SIGNAL_RETIRING_SLOTS, 1);
         timing_spend(&r->timing, counts, SIGNAL_FRONTEND_SLOTS,
-                     timing_branch_slots(kind));
+                     timing_branch_slots(&r->timing, kind));
         timing_stall(&r->timing, counts, insn->stall);
-        model_accesses(r, counts, insn);
-        missed =
+        retire_model_accesses(r, counts, insn);
+        r->mispredicted =
             !predictor_foresees(&r->timing.predictor, kind, pc, next, next_pc);
+        if (r->mispredicted) {
+            timing_count_mispredictions(&r->timing, counts, kind, 1);
+            r->timing.slots_left -= r->timing.misprediction_slots;
+        }
     }
-    note_branch(r, block->level,
-                &(RetiredBranch){pc, next, next_pc, kind, missed});
 }
 
 void retire_reach(Retire *r, uint64_t pc)
@@ -123,19 +103,20 @@ void retire_repeat_access(Retire *r, AccessKind kind, uint64_t address)
         return;
     }
     /* A string operation moves a line a cycle. */
-    timing_spend(&r->timing, counts, SIGNAL_RETIRING_SLOTS, r->timing.width);
-    counts[SIGNAL_STRING_SLOTS] += r->timing.width;
+    timing_spend(&r->timing, counts, SIGNAL_RETIRING_SLOTS,
+                 r->timing.core.width);
+    counts[SIGNAL_STRING_SLOTS] += r->timing.core.width;
     access->cost = timing_access(&r->timing, counts, kind, address);
 
     /* It can overflow a counter and be interrupted before it retires. */
     r->last.pc = r->last.next_pc = r->pc + insn->offset;
     r->last.flags = insn->flags;
     r->last.access[kind] = *access;
-    r->settled_fuel -= r->fuel + 1;
-    r->fuel = -1;
+    r->settled_insns_left -= r->insns_left + 1;
+    r->insns_left = -1;
 }
 
-static void settle_mispredictions(Retire *r, int level)
+static void retire_settle_mispredictions(Retire *r, int level)
 {
     for (Signal kind = SIGNAL_COND_NOT_TAKEN; kind < BRANCH_KINDS; kind++) {
         if (r->mispredictions[level][kind]) {
@@ -146,15 +127,16 @@ static void settle_mispredictions(Retire *r, int level)
     }
 }
 
-static void settle_level(uint64_t *counts, uint64_t *tallies, bool modelled)
+static void retire_settle_level(Retire *r, int level)
 {
+    uint64_t *counts = r->counts[level], *tallies = r->tallies[level];
     uint64_t sum = 0, insns, loads, stores, branch_slots = 0;
 
     for (Signal kind = 0; kind < BRANCH_KINDS; kind++) {
         uint64_t blocks = (uint16_t)(tallies[kind] >> TALLY_BLOCKS);
 
         counts[kind] += kind == SIGNAL_NOT_BRANCH ? 0 : blocks;
-        branch_slots += blocks * timing_branch_slots(kind);
+        branch_slots += blocks * timing_branch_slots(&r->timing, kind);
         sum += tallies[kind];
         tallies[kind] = 0;
     }
@@ -164,7 +146,7 @@ static void settle_level(uint64_t *counts, uint64_t *tallies, bool modelled)
     counts[SIGNAL_INSTRUCTIONS] += insns;
     counts[SIGNAL_LOADS] += loads;
     counts[SIGNAL_STORES] += stores;
-    if (modelled) {
+    if (r->tiers[level] & TIER_MODEL) {
         counts[SIGNAL_RETIRING_SLOTS] += insns;
         counts[SIGNAL_FRONTEND_SLOTS] += branch_slots;
         counts[SIGNAL_LOAD_L1] += loads;
@@ -172,33 +154,29 @@ static void settle_level(uint64_t *counts, uint64_t *tallies, bool modelled)
     }
 }
 
-/*
- * The tiers change only after this, so they are those that made the tallies. A
- * level with no tier has tallies too if an ETM counts its cycles.
- */
+/* The tiers change only after this, so they are those that made the tallies. */
 void retire_settle(Retire *r)
 {
-    if (r->fuel == r->settled_fuel) {
+    if (r->insns_left == r->settled_insns_left) {
         return;
     }
-    r->settled_fuel = r->fuel;
+    r->settled_insns_left = r->insns_left;
     for (int level = 0; level < RETIRE_LEVELS; level++) {
-        settle_level(r->counts[level], r->tallies[level],
-                     r->tiers[level] & TIER_MODEL);
-        settle_mispredictions(r, level);
+        retire_settle_level(r, level);
+        retire_settle_mispredictions(r, level);
     }
 }
 
-static void derive_time(uint64_t *counts, uint32_t width)
+static void retire_derive_time(uint64_t *counts, const CoreTiming *core)
 {
     uint64_t slots = 0;
 
     for (int share = 0; share < TOPDOWN_SHARES; share++) {
         slots += counts[SIGNAL_RETIRING_SLOTS + share];
     }
-    counts[SIGNAL_CYCLES] = slots / width;
-    counts[SIGNAL_BUS_CYCLES] = counts[SIGNAL_CYCLES] / TIMING_BUS_CYCLE;
-    counts[SIGNAL_SLOTS] = counts[SIGNAL_CYCLES] * width;
+    counts[SIGNAL_CYCLES] = slots / core->width;
+    counts[SIGNAL_BUS_CYCLES] = counts[SIGNAL_CYCLES] / core->bus_cycle;
+    counts[SIGNAL_SLOTS] = counts[SIGNAL_CYCLES] * core->width;
 }
 
 uint64_t retire_total(Retire *r, Signals signals, unsigned levels)
@@ -210,10 +188,10 @@ uint64_t retire_total(Retire *r, Signals signals, unsigned levels)
         uint64_t *counts = r->counts[__builtin_ctz(levels)];
 
         if (signals & SIGNAL_RANGE(CYCLES, SLOTS)) {
-            derive_time(counts, r->timing.width);
+            retire_derive_time(counts, &r->timing.core);
         }
         for (Signals rest = signals; rest; rest &= rest - 1) {
-            total += counts[__builtin_ctzll(rest)];
+            total += counts[signals_first(rest)];
         }
     }
     return total;

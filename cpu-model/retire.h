@@ -17,9 +17,10 @@
 
 #include "cpu-model/block.h"
 
+/* The privilege levels: EL0 to EL2 on Arm; kernel and user on x86. */
 #define RETIRE_LEVELS 3
 
-/* The instrumentation that a block needs. These bits are in its lookup key. */
+/* A tier says how much accounting a block does. It is in the lookup key. */
 enum {
     TIER_COUNT = 1,
     TIER_MODEL = 2,   /* never without TIER_COUNT */
@@ -41,41 +42,28 @@ typedef struct RetiredInsn {
     RetiredAccess access[2]; /* by AccessKind, in the model tier */
 } RetiredInsn;
 
-typedef struct RetiredBranch {
-    uint64_t from;
-    uint64_t next; /* the address after the branch instruction */
-    uint64_t to;
-    Signal kind;
-    bool mispredicted;
-} RetiredBranch;
-
+/* All zeros is a CPU that has retired nothing. Only TIER_MODEL needs timing. */
 typedef struct Retire {
     /* Generated code uses these, and timing.slots_left. */
-    int64_t fuel;       /* instructions that are sure to overflow nothing */
+    int64_t insns_left; /* so many more are sure to overflow no counter */
     const Block *block; /* running, and not yet accounted for; or NULL */
     uint64_t tallies[RETIRE_LEVELS][BRANCH_KINDS]; /* by how the block ended */
-    uint64_t pc; /* of the running block, if it is modelled or careful */
+    uint64_t pc; /* of the running block, unless it is only counted */
     uint64_t addresses[BLOCK_MAX_ACCESSES]; /* its own, if it is modelled */
     uint64_t prefetch_address;
 
     uint64_t mispredictions[RETIRE_LEVELS][BRANCH_KINDS]; /* more tallies */
-    int64_t settled_fuel; /* differs from fuel if there may be tallies */
-    uint32_t next_insn;   /* the first of the block that has not retired */
+    int64_t settled_insns_left; /* differs if there are tallies */
+    uint32_t next_insn; /* the first of the block that has not retired */
     bool careful;
+    bool mispredicted; /* the branch that ended the latest modelled block */
     uint8_t tiers[RETIRE_LEVELS];
     uint64_t counts[RETIRE_LEVELS][SIGNAL_COUNT];
     RetiredInsn last;
     RetiredAccess repeated[2];
 
-    /* If set, sees each taken branch of modelled and of careful blocks. */
-    void (*branch_observer)(void *opaque, const RetiredBranch *branch);
-    void *observer_opaque;
-
     Timing timing;
 } Retire;
-
-void retire_init(Retire *r, const TimingGeometry *geometry);
-void retire_destroy(Retire *r);
 
 /* The TIER bits for code at @level; 0 if it needs no instrumentation. */
 static inline unsigned retire_tier(const Retire *r, unsigned level)

@@ -80,9 +80,12 @@ typedef enum Signal {
 #define TOPDOWN_SHARES 4
 
 /* A set of signals. */
-typedef uint64_t Signals;
+typedef __uint128_t Signals;
 
-#define SIGNALS(name) (UINT64_C(1) << SIGNAL_##name)
+_Static_assert(SIGNAL_COUNT <= 8 * sizeof(Signals),
+               "Signals has no bit left for another signal");
+
+#define SIGNALS(name) ((Signals)1 << SIGNAL_##name)
 #define SIGNAL_RANGE(first, last) (2 * SIGNALS(last) - SIGNALS(first))
 
 #define SIGNALS_EXACT SIGNAL_RANGE(COND_NOT_TAKEN, STORES)
@@ -92,8 +95,24 @@ typedef uint64_t Signals;
 #define SIGNALS_BRANCHES SIGNAL_RANGE(COND_NOT_TAKEN, FAR_BRANCH)
 #define SIGNALS_BRANCH_MISSES SIGNAL_RANGE(MISSED_NOT_TAKEN, MISSED_RETURN)
 
+/* Accesses of any side that found their line in L1, L2, LLC or MEMORY. */
+#define SIGNALS_FROM(source) \
+    (SIGNALS(LOAD_##source) | SIGNALS(STORE_##source) | SIGNALS(FETCH_##source))
+
 /* @side is LOAD, STORE or FETCH. */
 #define SIGNALS_L1_MISSES(side) SIGNAL_RANGE(side##_L2, side##_MEMORY)
 #define SIGNALS_L2_MISSES(side) SIGNAL_RANGE(side##_LLC, side##_MEMORY)
+
+static inline unsigned signals_count(Signals set)
+{
+    return __builtin_popcountll(set) + __builtin_popcountll(set >> 64);
+}
+
+/* The lowest of a set that is not empty. */
+static inline Signal signals_first(Signals set)
+{
+    return (uint64_t)set ? __builtin_ctzll(set)
+                         : 64 + __builtin_ctzll(set >> 64);
+}
 
 #endif

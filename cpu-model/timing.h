@@ -13,59 +13,20 @@
 #define CPU_MODEL_TIMING_H
 
 #include "cpu-model/cache.h"
+#include "cpu-model/core.h"
 #include "cpu-model/predictor.h"
-#include "cpu-model/signals.h"
 
 #define TIMING_LINE_BITS 6
 #define TIMING_PAGE_BITS 12
 #define TIMING_RECENT_MISSES 256
 #define TIMING_KNOWN_LINES 4096
 #define TIMING_KNOWN_PAGES 1024
-#define TIMING_TAKEN_BRANCH_SLOTS 2
-
-/* In cycles. */
-enum {
-    TIMING_L1_LATENCY = 5,
-    TIMING_PREFETCHED_LATENCY = 9,
-    TIMING_L2_LATENCY = 13,
-    TIMING_LLC_LATENCY = 42,
-    TIMING_MEMORY_LATENCY = 200,
-    TIMING_STLB_LATENCY = 7,
-    TIMING_WALK_LATENCY = 30,
-    TIMING_RECOVERY = 15,
-    TIMING_REFETCH = 2,
-    TIMING_BUS_CYCLE = 100,
-};
-
-typedef enum TimingStore {
-    TIMING_L1D,
-    TIMING_L1I,
-    TIMING_L2,
-    TIMING_LLC,
-    TIMING_DTLB,
-    TIMING_ITLB,
-    TIMING_STLB,
-    TIMING_STORES
-} TimingStore;
-
-typedef struct TimingGeometry {
-    uint32_t width;               /* issue slots in a cycle */
-    uint64_t size[TIMING_STORES]; /* bytes of a cache, entries of a TLB */
-} TimingGeometry;
 
 typedef enum AccessKind {
     ACCESS_LOAD,
     ACCESS_STORE,
     ACCESS_FETCH,
 } AccessKind;
-
-typedef enum AccessSource {
-    SOURCE_L1,
-    SOURCE_L2,
-    SOURCE_LLC,
-    SOURCE_MEMORY,
-    ACCESS_SOURCES
-} AccessSource;
 
 /* Eight bytes, which a compiler returns without a trip through memory. */
 typedef struct AccessCost {
@@ -97,8 +58,9 @@ typedef struct Timing {
     /* The clock counts down, so that generated code can test it cheaply. */
     int64_t slots_left;
     uint64_t deadline;
-    uint32_t width;
-    uint32_t slow_load_cycles; /* at least TIMING_L1_LATENCY */
+    uint32_t misprediction_slots;
+    uint32_t slow_load_cycles; /* at least the latency of L1 */
+    CoreTiming core;
     Cache stores[TIMING_STORES];
     Predictor predictor;
     Known known[2];        /* data, code */
@@ -108,15 +70,15 @@ typedef struct Timing {
 /* NULL if @store can have this size; else the rule that it breaks. */
 const char *timing_check_size(TimingStore store, uint64_t size);
 
-void timing_init(Timing *t, const TimingGeometry *geometry);
+void timing_init(Timing *t, const CoreTiming *core);
 void timing_destroy(Timing *t);
 
 /* Empty the caches and predictors. The clock runs on. */
 void timing_reset(Timing *t);
 
 /* The most slots that @insns with these accesses and static stalls can take. */
-uint64_t timing_worst_slots(uint32_t width, uint32_t insns, uint32_t accesses,
-                            uint32_t stall);
+uint64_t timing_worst_slots(const CoreTiming *core, uint32_t insns,
+                            uint32_t accesses, uint32_t stall);
 
 /* Drop a line from every cache. */
 void timing_flush(Timing *t, uint64_t address);
@@ -128,11 +90,6 @@ AccessCost timing_access(Timing *t, uint64_t *counts, AccessKind kind,
 void timing_count_mispredictions(const Timing *t, uint64_t *counts, Signal kind,
                                  uint64_t number);
 
-static inline int64_t timing_misprediction_slots(const Timing *t)
-{
-    return (int64_t)t->width * (TIMING_RECOVERY + TIMING_REFETCH);
-}
-
 /* The slots that have passed, at any privilege level, while the model ran. */
 static inline uint64_t timing_slots(const Timing *t)
 {
@@ -141,7 +98,7 @@ static inline uint64_t timing_slots(const Timing *t)
 
 static inline uint64_t timing_cycles(const Timing *t)
 {
-    return timing_slots(t) / t->width;
+    return timing_slots(t) / t->core.width;
 }
 
 static inline void timing_spend(Timing *t, uint64_t *counts, Signal share,
@@ -155,25 +112,28 @@ static inline void timing_spend(Timing *t, uint64_t *counts, Signal share,
 static inline void timing_stall(Timing *t, uint64_t *counts, uint32_t cycles)
 {
     counts[SIGNAL_EXECUTE_STALLS] += cycles;
-    timing_spend(t, counts, SIGNAL_BACKEND_SLOTS, cycles * t->width);
+    timing_spend(t, counts, SIGNAL_BACKEND_SLOTS, cycles * t->core.width);
 }
 
 /* The frontend slots that a foreseen branch of this @kind takes. */
-static inline uint32_t timing_branch_slots(Signal kind)
+static inline uint32_t timing_branch_slots(const Timing *t, Signal kind)
 {
-    return kind >= SIGNAL_COND_TAKEN ? TIMING_TAKEN_BRANCH_SLOTS : 0;
+    return kind >= SIGNAL_COND_TAKEN ? t->core.taken_branch_slots : 0;
 }
 
-/* Each of these is 0 only if the first level holds the line, or the page. */
+/*
+ * Each of these is 0 if the line, or the page, is known to be in the first
+ * level. They are words and not bools, so that several can be ORed together.
+ */
 
-static inline uint64_t timing_line_doubt(const Known *known, uint64_t address)
+static inline uint64_t timing_line_unknown(const Known *known, uint64_t address)
 {
     uint64_t line = address >> TIMING_LINE_BITS;
 
     return known->lines[line % TIMING_KNOWN_LINES] ^ line;
 }
 
-static inline uint64_t timing_page_doubt(const Known *known, uint64_t address)
+static inline uint64_t timing_page_unknown(const Known *known, uint64_t address)
 {
     uint64_t page = address >> TIMING_PAGE_BITS;
 
@@ -181,13 +141,13 @@ static inline uint64_t timing_page_doubt(const Known *known, uint64_t address)
 }
 
 /* If 0, timing_access() would count a hit in L1 and do nothing else. */
-static inline uint64_t timing_doubt(const Timing *t, AccessKind kind,
-                                    uint64_t address)
+static inline uint64_t timing_unknown(const Timing *t, AccessKind kind,
+                                      uint64_t address)
 {
     const Known *known = &t->known[kind == ACCESS_FETCH];
 
-    return timing_line_doubt(known, address) |
-           timing_page_doubt(known, address);
+    return timing_line_unknown(known, address) |
+           timing_page_unknown(known, address);
 }
 
 #endif

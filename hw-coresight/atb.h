@@ -9,10 +9,16 @@
 #define HW_CORESIGHT_ATB_H
 
 #include "hw-coresight/component.h"
+#include "hw-coresight/sink.h"
 
 /* The other IDs are reserved for the formatter. */
 #define ATB_FIRST_ID 0x01
 #define ATB_LAST_ID 0x6f
+
+static inline bool atb_id_is_valid(uint32_t id)
+{
+    return id >= ATB_FIRST_ID && id <= ATB_LAST_ID;
+}
 
 /* The wiring must have no cycle. */
 void atb_connect(CsComponent *from, unsigned output, CsComponent *to,
@@ -21,8 +27,8 @@ void atb_connect(CsComponent *from, unsigned output, CsComponent *to,
 void atb_send(CsComponent *source, uint8_t id, const uint8_t *data,
               size_t length);
 
-/* The first sink that would now store this trace, or NULL. */
-CsComponent *atb_find_sink(CsComponent *source, uint8_t id);
+/* The output of @source. It drops the trace of a reserved ID. */
+TraceSink atb_output(CsComponent *source);
 
 /* Ask every source upstream of @c to flush, or to sync. */
 void atb_flush(CsComponent *c);

@@ -1,6 +1,12 @@
 /*
- * The management registers, by which software finds and claims a component.
- * There is no software lock: LSR says so, and LAR ignores writes.
+ * Every CoreSight component ends its 4 KiB block with the same management
+ * registers. Software reads the ID registers to learn what the component is,
+ * and sets a claim tag to tell a debugger that it is in use.
+ *
+ * There is no software lock here: LSR says so, and LAR ignores writes.
+ *
+ * Arm CoreSight Architecture Specification (IHI 0029), under each register's
+ * name.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -26,9 +32,12 @@ enum {
     CIDR3 = 0xffc,
 };
 
-#define CLAIM_TAGS 0xf
-#define CORESIGHT_CID 0xb105900d
-#define JEP106_ARM_CONTINUATION 4
+#define CLAIM_TAGS REG_FIELD(3, 0)
+
+/* The component ID is a fixed preamble around its class. */
+#define CIDR_PRMBL 0xb105000d
+#define CIDR_CLASS REG_FIELD(15, 12)
+#define CORESIGHT_CID (CIDR_PRMBL | REG_PUT(CIDR_CLASS, 9))
 
 void cs_guest_error(CsComponent *c, const char *format, ...)
 {
@@ -42,9 +51,9 @@ void cs_guest_error(CsComponent *c, const char *format, ...)
 }
 
 /* An ID is spread over four registers, a byte in each. */
-static uint32_t id_byte(uint32_t id, uint32_t offset)
+static uint32_t cs_id_byte(uint32_t id, uint32_t offset)
 {
-    return (id >> (offset % 16 * 2)) & 0xff;
+    return (uint8_t)(id >> 8 * (offset / 4 % 4));
 }
 
 uint32_t cs_read(CsComponent *c, uint32_t offset)
@@ -72,11 +81,11 @@ uint32_t cs_read(CsComponent *c, uint32_t offset)
     case DEVTYPE:
         return c->identity.devtype;
     case PIDR4 ... PIDR7:
-        return id_byte(JEP106_ARM_CONTINUATION, offset);
+        return cs_id_byte(JEP106_ARM_CONTINUATION, offset);
     case PIDR0 ... PIDR3:
-        return id_byte(c->identity.pid, offset);
+        return cs_id_byte(c->identity.pid, offset);
     case CIDR0 ... CIDR3:
-        return id_byte(CORESIGHT_CID, offset);
+        return cs_id_byte(CORESIGHT_CID, offset);
     default:
         if (!c->ops->read(c, offset, &value)) {
             cs_guest_error(c, "no readable register at 0x%03x", offset);

@@ -12,6 +12,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "hw-common/fields.h"
+
 #define CS_BLOCK_SIZE 0x1000
 #define CS_MAX_INPUTS 8
 #define CS_MAX_OUTPUTS 2
@@ -31,6 +33,33 @@ typedef enum CsRequest {
     CS_REQUEST_FLUSH, /* send what is buffered */
     CS_REQUEST_SYNC,  /* repeat the sync packets soon */
 } CsRequest;
+
+/* The peripheral ID of the part with this number, designed by Arm. */
+#define PIDR_PART REG_FIELD(11, 0)
+#define PIDR_DES REG_FIELD(18, 12)
+#define PIDR_JEDEC REG_BIT(19)
+#define JEP106_ARM_ID 0x3b
+#define JEP106_ARM_CONTINUATION 4
+#define CS_ARM_PART(number) \
+    (PIDR_JEDEC | REG_PUT(PIDR_DES, JEP106_ARM_ID) | REG_PUT(PIDR_PART, number))
+
+#define DEVTYPE_MAJOR REG_FIELD(3, 0)
+#define DEVTYPE_SUB REG_FIELD(7, 4)
+#define CS_DEVTYPE(major, sub) \
+    (REG_PUT(DEVTYPE_MAJOR, major) | REG_PUT(DEVTYPE_SUB, sub))
+#define DEVTYPE_SINK_BUFFER CS_DEVTYPE(1, 2)
+#define DEVTYPE_LINK_FUNNEL CS_DEVTYPE(2, 1)
+#define DEVTYPE_LINK_FILTER CS_DEVTYPE(2, 2)
+#define DEVTYPE_LINK_FIFO CS_DEVTYPE(2, 3)
+#define DEVTYPE_SOURCE_PROCESSOR CS_DEVTYPE(3, 1)
+
+/* Invasive and non-invasive debug of Non-secure state, and the last of Secure.
+ */
+#define AUTHSTATUS_NSID REG_FIELD(1, 0)
+#define AUTHSTATUS_NSNID REG_FIELD(3, 2)
+#define AUTHSTATUS_SNID REG_FIELD(7, 6)
+#define AUTH_DISABLED 2
+#define AUTH_ENABLED 3
 
 typedef struct CsIdentity {
     uint32_t pid;

@@ -1,7 +1,15 @@
 /*
+ * A sink stores the trace of many sources in one buffer, so its formatter packs
+ * it into frames of 16 bytes that say which source each byte came from.
+ *
  * Odd bytes of a frame are data. An even byte is a new ID if its bit 0 is set,
- * and otherwise data whose own bit 0 has moved to the frame's last byte. Every
- * frame opens with an ID, so that a wrapped buffer decodes from any frame.
+ * and otherwise data whose own bit 0 has moved to the frame's last byte. Here
+ * every frame opens with an ID, so that a wrapped buffer decodes from any
+ * frame.
+ *
+ * Arm CoreSight SoC-400 Technical Reference Manual (DDI 0480): "ETB trace
+ * capture and formatting". The CoreSight Architecture Specification has the
+ * protocol.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -12,15 +20,15 @@
 #define FLAGS (FRAME_SIZE - 1)
 #define NULL_ID 0
 
-static void set_flag(Formatter *f, unsigned position, unsigned bit)
+static void formatter_set_flag(Formatter *f, unsigned position, unsigned bit)
 {
     f->frame[FLAGS] |= bit << (position / 2);
 }
 
-static void put_data(Formatter *f, uint8_t byte)
+static void formatter_put_data(Formatter *f, uint8_t byte)
 {
     if (f->used % 2 == 0) {
-        set_flag(f, f->used, byte & 1);
+        formatter_set_flag(f, f->used, byte & 1);
         byte &= ~1;
     }
     f->frame[f->used++] = byte;
@@ -30,21 +38,21 @@ static void put_data(Formatter *f, uint8_t byte)
  * An ID needs an even position. At an odd one it swaps places with the data
  * before it, and its flag says that one more byte belongs to the old ID.
  */
-static void put_id(Formatter *f, uint8_t id)
+static void formatter_put_id(Formatter *f, uint8_t id)
 {
     unsigned even = f->used & ~1u;
 
     if (f->used != even) {
         f->frame[f->used] =
             f->frame[even] | ((f->frame[FLAGS] >> (even / 2)) & 1);
-        set_flag(f, even, 1);
+        formatter_set_flag(f, even, 1);
     }
     f->frame[even] = id << 1 | 1;
     f->used++;
     f->id = id;
 }
 
-static size_t take_frame_if_full(Formatter *f, uint8_t *out)
+static size_t formatter_take_frame_if_full(Formatter *f, uint8_t *out)
 {
     if (f->used < FLAGS) {
         return 0;
@@ -61,11 +69,11 @@ size_t formatter_put(Formatter *f, uint8_t id, const uint8_t *data,
 
     for (size_t i = 0; i < length;) {
         if (f->used == 0 || f->id != id) {
-            put_id(f, id);
+            formatter_put_id(f, id);
         } else {
-            put_data(f, data[i++]);
+            formatter_put_data(f, data[i++]);
         }
-        size += take_frame_if_full(f, frames + size);
+        size += formatter_take_frame_if_full(f, frames + size);
     }
     return size;
 }
@@ -75,7 +83,7 @@ size_t formatter_flush(Formatter *f, uint8_t *frame)
     if (f->used == 0) {
         return 0;
     }
-    put_id(f, NULL_ID);
+    formatter_put_id(f, NULL_ID);
     f->used = FLAGS;
-    return take_frame_if_full(f, frame);
+    return formatter_take_frame_if_full(f, frame);
 }

@@ -1,34 +1,56 @@
 /*
- * Funnel and replicator. Trace is never queued in them, so the funnel's hold
- * time and priorities are stored and have nothing to arbitrate.
+ * A funnel merges the trace of up to eight inputs, each of which its Ctrl_Reg
+ * can switch off. A replicator copies its input to two outputs, and each output
+ * has an IDFILTER register that drops trace by its ID.
+ *
+ * Trace is never queued in them here, so the funnel's hold time and priorities
+ * are stored and have nothing to arbitrate.
+ *
+ * Arm CoreSight SoC-400 Technical Reference Manual (DDI 0480), under the
+ * registers of the ATB funnel and of the ATB replicator.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "hw-coresight/links.h"
 
+/* The registers, by their number. */
 enum {
-    FUNNEL_CTRL,
-    FUNNEL_PRIORITY
+    CTRL_REG = 0,
+    PRIORITY_CTRL_REG = 1,
+    IDFILTER0 = 0,
+    IDFILTER1 = 1,
 };
 
-#define FUNNEL_CTRL_RESET 0x300
+#define CTRL_ENS REG_FIELD(7, 0) /* a bit for each input */
+#define CTRL_HT REG_FIELD(11, 8)
+#define CTRL_RESET REG_PUT(CTRL_HT, 3)
+#define PRIORITY_PRIPORTS REG_FIELD(23, 0)
+#define FUNNEL_PART 0x908
+#define FUNNEL_DEVID_PORTCOUNT REG_FIELD(3, 0)
+#define FUNNEL_DEVID_SCHEME REG_FIELD(7, 4)
+#define SCHEME_STATIC_PRIORITY 3
 
-static uint32_t *regs_of(CsComponent *c)
+/* Bit n drops the IDs from n times IDS_PER_FILTER_BIT on. */
+#define IDFILTER_IDS REG_FIELD(7, 0)
+#define IDS_PER_FILTER_BIT 16
+#define REPLICATOR_PART 0x909
+
+static uint32_t *switch_registers(CsComponent *c)
 {
     return ((CsSwitch *)c)->regs;
 }
 
-static uint32_t get(CsComponent *c, unsigned reg)
+static uint32_t switch_get(CsComponent *c, unsigned reg)
 {
-    return __atomic_load_n(&regs_of(c)[reg], __ATOMIC_RELAXED);
+    return __atomic_load_n(&switch_registers(c)[reg], __ATOMIC_RELAXED);
 }
 
-static bool set(CsComponent *c, unsigned reg, uint32_t value)
+static bool switch_set(CsComponent *c, unsigned reg, uint32_t value)
 {
     if (reg > 1) {
         return false;
     }
-    __atomic_store_n(&regs_of(c)[reg], value, __ATOMIC_RELAXED);
+    __atomic_store_n(&switch_registers(c)[reg], value, __ATOMIC_RELAXED);
     return true;
 }
 
@@ -37,7 +59,7 @@ static bool switch_read(CsComponent *c, uint32_t offset, uint32_t *value)
     if (offset / 4 > 1) {
         return false;
     }
-    *value = get(c, offset / 4);
+    *value = switch_get(c, offset / 4);
     return true;
 }
 
@@ -45,19 +67,21 @@ static bool funnel_write(CsComponent *c, uint32_t offset, uint32_t value)
 {
     unsigned reg = offset / 4;
 
-    return set(c, reg, value & (reg == FUNNEL_CTRL ? 0xfff : 0xffffff));
+    return switch_set(
+        c, reg,
+        value & (reg == CTRL_REG ? CTRL_ENS | CTRL_HT : PRIORITY_PRIPORTS));
 }
 
 static void funnel_reset(CsComponent *c)
 {
-    set(c, FUNNEL_CTRL, FUNNEL_CTRL_RESET);
-    set(c, FUNNEL_PRIORITY, 0);
+    switch_set(c, CTRL_REG, CTRL_RESET);
+    switch_set(c, PRIORITY_CTRL_REG, 0);
 }
 
 static unsigned funnel_route(CsComponent *c, unsigned port,
                              G_GNUC_UNUSED uint8_t id)
 {
-    return (get(c, FUNNEL_CTRL) >> port) & 1;
+    return (switch_get(c, CTRL_REG) >> port) & 1;
 }
 
 void funnel_init(CsSwitch *funnel)
@@ -71,28 +95,31 @@ void funnel_init(CsSwitch *funnel)
 
     funnel->component.ops = &ops;
     funnel->component.identity = (CsIdentity){
-        .pid = 0x000bb908, .devtype = 0x12, .devid = 0x30 | CS_MAX_INPUTS};
+        .pid = CS_ARM_PART(FUNNEL_PART),
+        .devtype = DEVTYPE_LINK_FUNNEL,
+        .devid = REG_PUT(FUNNEL_DEVID_SCHEME, SCHEME_STATIC_PRIORITY) |
+                 REG_PUT(FUNNEL_DEVID_PORTCOUNT, CS_MAX_INPUTS),
+    };
 }
 
 static bool replicator_write(CsComponent *c, uint32_t offset, uint32_t value)
 {
-    return set(c, offset / 4, value & 0xff);
+    return switch_set(c, offset / 4, value & IDFILTER_IDS);
 }
 
 static void replicator_reset(CsComponent *c)
 {
-    set(c, 0, 0);
-    set(c, 1, 0);
+    switch_set(c, IDFILTER0, 0);
+    switch_set(c, IDFILTER1, 0);
 }
 
-/* Bit n of an output's IDFILTER drops the IDs 0xn0 to 0xnf. */
 static unsigned replicator_route(CsComponent *c, G_GNUC_UNUSED unsigned port,
                                  uint8_t id)
 {
     unsigned outputs = 0;
 
     for (unsigned i = 0; i < CS_MAX_OUTPUTS; i++) {
-        if (!(get(c, i) & (1u << (id >> 4)))) {
+        if (!(switch_get(c, IDFILTER0 + i) & 1u << id / IDS_PER_FILTER_BIT)) {
             outputs |= 1u << i;
         }
     }
@@ -110,5 +137,8 @@ void replicator_init(CsSwitch *replicator)
 
     replicator->component.ops = &ops;
     replicator->component.identity = (CsIdentity){
-        .pid = 0x000bb909, .devtype = 0x22, .devid = CS_MAX_OUTPUTS};
+        .pid = CS_ARM_PART(REPLICATOR_PART),
+        .devtype = DEVTYPE_LINK_FILTER,
+        .devid = CS_MAX_OUTPUTS,
+    };
 }

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-# The models, for host programs. probe/arm/meson.build builds them for QEMU.
+# Our build and QEMU's both read this file, so it holds only lists.
 
 coresight_sources = files(
   'atb.c',
@@ -15,18 +15,15 @@ coresight_sources = files(
   'tmc.c',
   'topology-draw.c',
   'topology.c',
-) + truth_record_sources
-coresight_needs = [glib, dependency('threads')]
-coresight_library = static_library(
-  'coresight',
-  coresight_sources,
-  include_directories: top,
-  dependencies: coresight_needs,
-)
-coresight = declare_dependency(
-  link_with: coresight_library,
-  include_directories: top,
-  dependencies: coresight_needs,
 )
 
-subdir('tests')
+coresight_device_sources = files(
+  'qemu/container.c',
+  'qemu/device.c',
+  'qemu/etm-cpu.c',
+  'qemu/etm-device.c',
+  'qemu/etm-unit.c',
+  'qemu/fdt.c',
+  'qemu/link-devices.c',
+  'qemu/tmc-devices.c',
+)

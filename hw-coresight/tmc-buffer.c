@@ -1,7 +1,14 @@
 /*
- * The buffer is a cycle of extents: one for embedded RAM or a flat buffer, and
- * one for each page under scatter-gather. RWP moves on as soon as it reaches
- * an extent's end, so it always points at where the next frame will go.
+ * A TMC writes frames at RWP, and wraps at the end of its buffer. With
+ * scatter-gather, an ETR takes its pages from a table in memory. Each entry of
+ * the table is a page, the last page, or a link to more of the table.
+ *
+ * Here the buffer is a cycle of extents: one for embedded RAM or a flat buffer,
+ * and one for each page under scatter-gather. RWP moves on as soon as it
+ * reaches an extent's end, so it always points at where the next frame will go.
+ *
+ * CoreSight Trace Memory Controller Technical Reference Manual (DDI 0461):
+ * "Scatter-gather".
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -10,41 +17,44 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define AXICTL_SCATTER_GATHER (1u << 7)
+#define AXICTL_SCATTERGATHERMODE REG_BIT(7)
 
 #define SG_PAGE_SIZE 4096
+#define SG_ENTRY_TYPE REG_FIELD(1, 0)
+#define SG_ENTRY_PAGE REG_FIELD(31, 4)
 enum {
     SG_INVALID,
     SG_LAST,
-    SG_DATA,
+    SG_NORMAL,
     SG_LINK
 };
 
 /* A table has one link for each page of entries: more in a row is a loop. */
 #define SG_MAX_LINKS 16
 
-static bool is_scattered(const Tmc *tmc)
+static bool tmc_buffer_is_scattered(const Tmc *tmc)
 {
-    return tmc->kind == TMC_ETR && (tmc->state.axictl & AXICTL_SCATTER_GATHER);
+    return tmc->kind == TMC_ETR &&
+           (tmc->state.axictl & AXICTL_SCATTERGATHERMODE);
 }
 
-static uint64_t flat_size(const Tmc *tmc)
+static uint64_t tmc_buffer_flat_size(const Tmc *tmc)
 {
     return tmc->state.rsz * UINT64_C(4) / FRAME_SIZE * FRAME_SIZE;
 }
 
 /* The bytes from RWP to the end of its extent. */
-static uint64_t room(const Tmc *tmc)
+static uint64_t tmc_buffer_room(const Tmc *tmc)
 {
     const TmcState *s = &tmc->state;
 
-    if (is_scattered(tmc)) {
+    if (tmc_buffer_is_scattered(tmc)) {
         return SG_PAGE_SIZE - s->rwp % SG_PAGE_SIZE;
     }
-    return s->dba + flat_size(tmc) - s->rwp;
+    return s->dba + tmc_buffer_flat_size(tmc) - s->rwp;
 }
 
-static bool enter_next_page(Tmc *tmc)
+static bool tmc_buffer_next_page(Tmc *tmc)
 {
     TmcState *s = &tmc->state;
 
@@ -60,8 +70,8 @@ static bool enter_next_page(Tmc *tmc)
             return false;
         }
         entry = GUINT32_FROM_LE(entry);
-        target = (uint64_t)(entry >> 4) * SG_PAGE_SIZE;
-        switch (entry & 3) {
+        target = REG_GET(entry, SG_ENTRY_PAGE) * SG_PAGE_SIZE;
+        switch (entry & SG_ENTRY_TYPE) {
         case SG_INVALID:
             cs_guest_error(&tmc->component,
                            "DBA: the scatter-gather entry at 0x%" PRIx64
@@ -72,7 +82,7 @@ static bool enter_next_page(Tmc *tmc)
             s->next_entry = target;
             break;
         default:
-            s->last_page = (entry & 3) == SG_LAST;
+            s->last_page = (entry & SG_ENTRY_TYPE) == SG_LAST;
             s->next_entry += sizeof(entry);
             s->rwp = target;
             return true;
@@ -84,19 +94,19 @@ static bool enter_next_page(Tmc *tmc)
     return false;
 }
 
-static bool rewind_buffer(Tmc *tmc)
+static bool tmc_buffer_rewind(Tmc *tmc)
 {
     tmc->state.rwp = tmc->state.next_entry = tmc->state.dba;
-    return !is_scattered(tmc) || enter_next_page(tmc);
+    return !tmc_buffer_is_scattered(tmc) || tmc_buffer_next_page(tmc);
 }
 
-static bool enter_next_extent(Tmc *tmc)
+static bool tmc_buffer_next_extent(Tmc *tmc)
 {
-    if (is_scattered(tmc) && !tmc->state.last_page) {
-        return enter_next_page(tmc);
+    if (tmc_buffer_is_scattered(tmc) && !tmc->state.last_page) {
+        return tmc_buffer_next_page(tmc);
     }
     tmc->state.full = true;
-    return rewind_buffer(tmc);
+    return tmc_buffer_rewind(tmc);
 }
 
 bool tmc_buffer_start(Tmc *tmc)
@@ -106,17 +116,17 @@ bool tmc_buffer_start(Tmc *tmc)
 
     s->full = s->lap_unread = false;
     s->rrp = s->rwp;
-    if (!is_scattered(tmc) && flat_size(tmc) == 0) {
+    if (!tmc_buffer_is_scattered(tmc) && tmc_buffer_flat_size(tmc) == 0) {
         cs_guest_error(&tmc->component,
                        "RSZ: a buffer of %u words cannot hold a frame", s->rsz);
         return false;
     }
-    started = rewind_buffer(tmc);
+    started = tmc_buffer_rewind(tmc);
     s->rrp = s->rwp;
     return started;
 }
 
-static bool write_at_rwp(Tmc *tmc, const uint8_t *data, size_t size)
+static bool tmc_buffer_write(Tmc *tmc, const uint8_t *data, size_t size)
 {
     uint64_t rwp = tmc->state.rwp;
 
@@ -135,17 +145,17 @@ bool tmc_buffer_store(Tmc *tmc, const uint8_t *frames, size_t size)
     TmcState *s = &tmc->state;
 
     while (size > 0) {
-        uint64_t left = room(tmc);
+        uint64_t left = tmc_buffer_room(tmc);
         size_t part = MIN(size, left);
 
-        if (!write_at_rwp(tmc, frames, part)) {
+        if (!tmc_buffer_write(tmc, frames, part)) {
             return false;
         }
         frames += part;
         size -= part;
         if (part < left) {
             s->rwp += part;
-        } else if (!enter_next_extent(tmc)) {
+        } else if (!tmc_buffer_next_extent(tmc)) {
             return false;
         }
     }
@@ -159,9 +169,9 @@ bool tmc_buffer_store(Tmc *tmc, const uint8_t *frames, size_t size)
 uint32_t tmc_buffer_level(const Tmc *tmc)
 {
     const TmcState *s = &tmc->state;
-    uint64_t size = flat_size(tmc);
+    uint64_t size = tmc_buffer_flat_size(tmc);
 
-    if (is_scattered(tmc) || !size) {
+    if (tmc_buffer_is_scattered(tmc) || !size) {
         return 0;
     }
     return (s->lap_unread ? size : (s->rwp + size - s->rrp) % size) / 4;

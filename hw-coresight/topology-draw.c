@@ -29,7 +29,7 @@ typedef struct Grid {
     int width[COLUMNS];
 } Grid;
 
-static void draw_wire(Grid *grid, Place from, unsigned to_row)
+static void topology_draw_wire(Grid *grid, Place from, unsigned to_row)
 {
     grid->joint[from.row][from.column] |= LEFT;
     grid->joint[to_row][from.column] |= RIGHT;
@@ -40,7 +40,7 @@ static void draw_wire(Grid *grid, Place from, unsigned to_row)
     }
 }
 
-static void lay_out(const Topology *t, Grid *grid)
+static void topology_lay_out(const Topology *t, Grid *grid)
 {
     Place places[TOPOLOGY_MAX_NODES] = {0};
 
@@ -57,12 +57,12 @@ static void lay_out(const Topology *t, Grid *grid)
             if (node->output[out].port == 0) {
                 *next = (Place){here.row + out, here.column + 1};
             }
-            draw_wire(grid, here, next->row);
+            topology_draw_wire(grid, here, next->row);
         }
     }
 }
 
-static const char *joint_text(unsigned joint)
+static const char *topology_joint_text(unsigned joint)
 {
     static const char *const texts[16] = {
         [LEFT | RIGHT] = "───", [LEFT | RIGHT | DOWN] = "─┬─",
@@ -78,16 +78,16 @@ char *topology_to_text(const Topology *topology)
     GString *text = g_string_new(NULL);
     Grid grid = {0};
 
-    lay_out(topology, &grid);
+    topology_lay_out(topology, &grid);
     for (unsigned row = 0; row < ROWS; row++) {
         g_autoptr(GString) line = g_string_new(NULL);
 
         for (unsigned column = 0; column < COLUMNS; column++) {
             const char *name = grid.name[row][column];
 
-            g_string_append_printf(line, "%-*s %s ", grid.width[column],
-                                   name ? name : "",
-                                   joint_text(grid.joint[row][column]));
+            g_string_append_printf(
+                line, "%-*s %s ", grid.width[column], name ? name : "",
+                topology_joint_text(grid.joint[row][column]));
         }
         if (*g_strchomp(line->str)) {
             g_string_append_printf(text, "%s\n", line->str);

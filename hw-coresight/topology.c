@@ -7,7 +7,7 @@
 
 #define CLUSTER_CPUS 2
 
-static unsigned add(Topology *t, NodeKind kind)
+static unsigned topology_add(Topology *t, NodeKind kind)
 {
     static const char *const prefixes[] = {
         [NODE_ETM] = "etm",
@@ -20,6 +20,7 @@ static unsigned add(Topology *t, NodeKind kind)
     TopologyNode *node = &t->nodes[t->count];
     unsigned index = 0;
 
+    g_assert(t->count < TOPOLOGY_MAX_NODES);
     for (unsigned i = 0; i < t->count; i++) {
         index += t->nodes[i].kind == kind;
     }
@@ -29,10 +30,10 @@ static unsigned add(Topology *t, NodeKind kind)
 }
 
 /* Add a node that is fed by @count nodes, starting at @first. */
-static unsigned add_after(Topology *t, NodeKind kind, unsigned first,
-                          unsigned count)
+static unsigned topology_add_after(Topology *t, NodeKind kind, unsigned first,
+                                   unsigned count)
 {
-    unsigned to = add(t, kind);
+    unsigned to = topology_add(t, kind);
 
     for (unsigned i = 0; i < count; i++) {
         TopologyNode *from = &t->nodes[first + i];
@@ -43,69 +44,83 @@ static unsigned add_after(Topology *t, NodeKind kind, unsigned first,
     return to;
 }
 
-static void wire_shared(Topology *t, unsigned cpus)
+static void topology_wire_shared(Topology *t, unsigned cpus)
 {
     unsigned last = 0;
 
     for (unsigned cpu = 0; cpu < cpus; cpu += CS_MAX_INPUTS) {
-        last = add_after(t, NODE_FUNNEL, cpu, MIN(CS_MAX_INPUTS, cpus - cpu));
+        last = topology_add_after(t, NODE_FUNNEL, cpu,
+                                  MIN(CS_MAX_INPUTS, cpus - cpu));
     }
     if (cpus > CS_MAX_INPUTS) {
-        last = add_after(t, NODE_FUNNEL, cpus, t->count - cpus);
+        last = topology_add_after(t, NODE_FUNNEL, cpus, t->count - cpus);
     }
-    last = add_after(t, NODE_ETF, last, 1);
-    last = add_after(t, NODE_REPLICATOR, last, 1);
-    add_after(t, NODE_ETR, last, 1);
-    add_after(t, NODE_ETB, last, 1);
+    last = topology_add_after(t, NODE_ETF, last, 1);
+    last = topology_add_after(t, NODE_REPLICATOR, last, 1);
+    topology_add_after(t, NODE_ETR, last, 1);
+    topology_add_after(t, NODE_ETB, last, 1);
 }
 
-static void wire_cluster(Topology *t, unsigned cpus)
+static void topology_wire_cluster(Topology *t, unsigned cpus)
 {
     for (unsigned cpu = 0; cpu < cpus; cpu += CLUSTER_CPUS) {
-        unsigned funnel =
-            add_after(t, NODE_FUNNEL, cpu, MIN(CLUSTER_CPUS, cpus - cpu));
+        unsigned funnel = topology_add_after(t, NODE_FUNNEL, cpu,
+                                             MIN(CLUSTER_CPUS, cpus - cpu));
 
-        add_after(t, NODE_ETR, funnel, 1);
+        topology_add_after(t, NODE_ETR, funnel, 1);
     }
 }
 
-static void wire_percpu(Topology *t, unsigned cpus)
+static void topology_wire_percpu(Topology *t, unsigned cpus)
 {
     for (unsigned cpu = 0; cpu < cpus; cpu++) {
-        add_after(t, NODE_ETR, cpu, 1);
+        topology_add_after(t, NODE_ETR, cpu, 1);
     }
+}
+
+const char *const topology_names[] = {
+    [TOPOLOGY_SHARED] = "shared",
+    [TOPOLOGY_CLUSTER] = "cluster",
+    [TOPOLOGY_PERCPU] = "percpu",
+    [TOPOLOGY_KINDS] = NULL,
+};
+
+static int topology_find(const char *name, GError **error)
+{
+    for (int kind = 0; kind < TOPOLOGY_KINDS; kind++) {
+        if (g_str_equal(name, topology_names[kind])) {
+            return kind;
+        }
+    }
+    g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                "there is no topology '%s': use shared, cluster or percpu",
+                name);
+    return -1;
 }
 
 Topology *topology_new(const char *name, unsigned cpus, GError **error)
 {
-    static const struct {
-        const char *name;
-        void (*wire)(Topology *t, unsigned cpus);
-    } choices[] = {
-        {"shared", wire_shared},
-        {"cluster", wire_cluster},
-        {"percpu", wire_percpu},
+    static void (*const wire[TOPOLOGY_KINDS])(Topology * t, unsigned cpus) = {
+        [TOPOLOGY_SHARED] = topology_wire_shared,
+        [TOPOLOGY_CLUSTER] = topology_wire_cluster,
+        [TOPOLOGY_PERCPU] = topology_wire_percpu,
     };
+    int kind = topology_find(name, error);
+    Topology *t;
 
+    if (kind < 0) {
+        return NULL;
+    }
     if (cpus < 1 || cpus > TOPOLOGY_MAX_CPUS) {
         g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
                     "CoreSight serves 1 to %d CPUs, not %u", TOPOLOGY_MAX_CPUS,
                     cpus);
         return NULL;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(choices); i++) {
-        if (g_str_equal(name, choices[i].name)) {
-            Topology *t = g_new0(Topology, 1);
-
-            for (unsigned cpu = 0; cpu < cpus; cpu++) {
-                add(t, NODE_ETM);
-            }
-            choices[i].wire(t, cpus);
-            return t;
-        }
+    t = g_new0(Topology, 1);
+    for (unsigned cpu = 0; cpu < cpus; cpu++) {
+        topology_add(t, NODE_ETM);
     }
-    g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                "there is no topology '%s': use shared, cluster or percpu",
-                name);
-    return NULL;
+    wire[kind](t, cpus);
+    return t;
 }

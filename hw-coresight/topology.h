@@ -9,9 +9,18 @@
 
 #include "hw-coresight/component.h"
 
-#define TOPOLOGY_DEFAULT "shared"
 #define TOPOLOGY_MAX_CPUS 16
 #define TOPOLOGY_MAX_NODES (2 * TOPOLOGY_MAX_CPUS)
+
+typedef enum TopologyKind {
+    TOPOLOGY_SHARED, /* the default */
+    TOPOLOGY_CLUSTER,
+    TOPOLOGY_PERCPU,
+    TOPOLOGY_KINDS
+} TopologyKind;
+
+/* By TopologyKind, and then NULL. */
+extern const char *const topology_names[];
 
 typedef enum NodeKind {
     NODE_ETM,
@@ -39,7 +48,7 @@ typedef struct Topology {
     TopologyNode nodes[TOPOLOGY_MAX_NODES];
 } Topology;
 
-/* @name is "shared", "cluster" or "percpu". Free the result with g_free(). */
+/* @name is one of topology_names. Free the result with g_free(). */
 Topology *topology_new(const char *name, unsigned cpus, GError **error);
 
 /* Lines of UTF-8 for a terminal, and a Graphviz graph. The caller frees. */

@@ -1,4 +1,38 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
+# Our build and QEMU's both read this file, so it holds only lists.
 
-subdir('intel')
-subdir('arm')
+pmu_device_sources = files(
+  'device.c',
+)
+
+intel_pmu_sources = files(
+  'intel/cores.c',
+  'intel/counters.c',
+  'intel/cpuid.c',
+  'intel/events.c',
+  'intel/icelake.c',
+  'intel/lbr.c',
+  'intel/msr.c',
+  'intel/pebs.c',
+  'intel/threshold.c',
+  'intel/topdown.c',
+)
+
+intel_device_sources = files(
+  'intel/access.c',
+  'intel/device.c',
+  'intel/host.c',
+  'intel/tsc.c',
+  'intel/vmstate.c',
+)
+
+arm_pmu_sources = files(
+  'arm/cores.c',
+  'arm/neoverse-n1.c',
+  'arm/pmuv3.c',
+)
+
+arm_device_sources = files(
+  'arm/device.c',
+  'arm/sysregs.c',
+)

@@ -22,10 +22,10 @@
 #include "qapi/error.h"
 #include "qemu/error-report.h"
 #include "qemu/iov.h"
-#include "qemu/log.h"
 #include "qemu/timer.h"
 #include "standard-headers/linux/virtio_fs.h"
 
+#include "hw-common/note.h"
 #include "hw-share/server.h"
 
 #define TYPE_VIRTIO_SHARE "virtio-share-device"
@@ -61,7 +61,9 @@ static void virtio_share_data_lost(const char *path, int error)
     g_autofree char *name = g_strescape(path, NULL);
 
     if (!told) {
-        qemu_log(SHARE_DATA_LOST "%s: %s\n", name, strerror(error));
+        g_autofree char *text = g_strconcat(name, ": ", strerror(error), NULL);
+
+        note_data_lost("virtio-share", text);
     }
     told = true;
 }

@@ -1,12 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-# The server without its QEMU device, for tests.
+# Our build and QEMU's both read this file, so it holds only lists.
 
-share_sources = files('attributes.c', 'contents.c', 'names.c', 'nodes.c', 'server.c')
-share_library = static_library(
-  'share',
-  share_sources,
-  include_directories: top,
-  dependencies: glib,
+share_sources = files(
+  'attributes.c',
+  'contents.c',
+  'names.c',
+  'nodes.c',
+  'server.c',
 )
 
-subdir('tests')
+share_device_sources = files(
+  'device.c',
+)

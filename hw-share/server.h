@@ -20,9 +20,6 @@
 #define SHARE_MAX_DATA (1024 * 1024)
 #define SHARE_MAX_MESSAGE (SHARE_MAX_DATA + 8192)
 
-/* How the device starts the line in QEMU's log that reports a lost write. */
-#define SHARE_DATA_LOST "virtio-share: "
-
 typedef struct ShareConfig {
     /* The guest's uid for the user who runs the server. */
     uint32_t owner;

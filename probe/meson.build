@@ -1,15 +1,21 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-# Read by QEMU's build, not by ours: what each target compiles from our folders.
+# Only QEMU's build reads this file.
 
-subdir('common')
-subdir('x86')
-subdir('arm')
+probe_sources = files(
+  'common/arena.c',
+  'common/attach.c',
+  'common/describe.c',
+  'common/emit.c',
+  'common/spin-wait.c',
+  'common/vcpu.c',
+)
 
-system_ss.add(files(
-  '../hw-share/attributes.c',
-  '../hw-share/contents.c',
-  '../hw-share/device.c',
-  '../hw-share/names.c',
-  '../hw-share/nodes.c',
-  '../hw-share/server.c',
-))
+probe_x86_sources = files(
+  'x86/hooks.c',
+  'x86/registers.c',
+)
+
+probe_arm_sources = files(
+  'arm/hooks.c',
+  'arm/translate.c',
+)

@@ -12,10 +12,8 @@
 #define BLOCKS 100000
 
 /* Small, so that every level misses often. */
-static const TimingGeometry geometry = {
-    .width = 5,
-    .size = {1024, 1024, 4096, 16384, 8, 8, 16},
-};
+static const uint64_t sizes[TIMING_STORES] = {1024, 1024, 4096, 16384,
+                                              8,    8,    16};
 
 typedef struct Run {
     uint64_t pc, next_pc;
@@ -51,13 +49,13 @@ static void retire_quickly(Retire *r, const Run *run)
 {
     uint64_t before = timing_slots(&r->timing), worst;
 
-    if (r->fuel < run->count) {
+    if (r->insns_left < run->count) {
         budget_begin(r);
         budget_need(r, 7, TIER_MODEL);
     }
-    r->fuel -= run->count;
+    r->insns_left -= run->count;
     enter(r, run, run->pc, 0, run->count);
-    worst = block_worst_slots(r->block, geometry.width);
+    worst = block_worst_slots(r->block, &r->timing.core);
     quick_function(r->block, run->kind)(r, r->block, run->next_pc);
     g_assert_cmpuint(timing_slots(&r->timing) - before, <=, worst);
 }
@@ -106,19 +104,21 @@ static void make_run(Run *run, GRand *random, bool calm, uint64_t *expected)
 static void test_blocks_do_not_matter(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    g_autofree Retire *quick = g_new(Retire, 1), *single = g_new(Retire, 1);
+    g_autofree Retire *quick = g_new0(Retire, 1), *single = g_new0(Retire, 1);
     uint64_t expected[SIGNAL_COUNT] = {0};
+    CoreTiming core = icelake_timing;
     Run run = {0};
 
-    retire_init(quick, &geometry);
-    retire_init(single, &geometry);
+    memcpy(core.size, sizes, sizeof(sizes));
+    timing_init(&quick->timing, &core);
+    timing_init(&single->timing, &core);
     for (int i = 0; i < BLOCKS; i++) {
         make_run(&run, random, i % 500 >= 100, expected);
         retire_quickly(quick, &run);
         retire_singly(single, &run);
     }
     for (Signal signal = 0; signal < SIGNAL_COUNT; signal++) {
-        Signals one = UINT64_C(1) << signal;
+        Signals one = (Signals)1 << signal;
 
         if (one & SIGNALS_EXACT) {
             g_assert_cmpuint(retire_total(quick, one, 7), ==, expected[signal]);
@@ -129,8 +129,8 @@ static void test_blocks_do_not_matter(void)
                              retire_total(single, one, 1 << level));
         }
     }
-    retire_destroy(quick);
-    retire_destroy(single);
+    timing_destroy(&quick->timing);
+    timing_destroy(&single->timing);
 }
 
 int main(int argc, char **argv)

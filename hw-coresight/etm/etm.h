@@ -13,18 +13,19 @@
 
 #include <pthread.h>
 
+#include "cpu-model/flow.h"
 #include "hw-coresight/component.h"
 #include "hw-coresight/etm/packets.h"
 #include "hw-coresight/etm/resources.h"
+#include "hw-coresight/sink.h"
 #include "trace-truth/record/record.h"
 
 /* How closely the ETM must be told about the code that now runs. */
 typedef enum EtmWatch {
     ETM_WATCH_NOTHING,
     /*
-     * Direct branches need not be reported. Instead each shifts its atom into
-     * Etm.atoms, a taken one adds the bytes that it skips to Etm.run_start, and
-     * etm_atoms_full() is called when bit 63 of the atoms is set.
+     * Direct branches need not be reported. Instead each is added to
+     * EtmTrace.atoms, and etm_atoms_full() is called when that is full.
      */
     ETM_WATCH_ATOMS,
     ETM_WATCH_WAYPOINTS,
@@ -52,24 +53,13 @@ typedef struct EtmHost {
     uint64_t (*cycles)(void *opaque);
 } EtmHost;
 
-typedef struct Etm {
-    CsComponent component;
-    const EtmHost *host; /* called with component.opaque */
-    bool has_el2;
-    bool has_cycle_counter;
-    uint32_t overflow_every; /* bytes between injected overflows, or 0 */
-    TruthCpu *truth;         /* or NULL */
-
-    /* Registers. */
-    bool enabled;
-    bool os_locked;
-    uint32_t pdcr;
-    EtmRegisters regs;
-
-    /* Where the CPU is. */
-    uint64_t atoms;
-    uint64_t run_start; /* the first instruction after the last waypoint */
-    uint32_t watch;     /* an EtmWatch */
+typedef struct EtmTrace {
+    /*
+     * Where the CPU is. The atoms' run_start is the first instruction after the
+     * last waypoint.
+     */
+    Atoms atoms;
+    uint32_t watch; /* an EtmWatch */
     bool running;
     bool returning; /* between an ERET and its target */
     EtmContext context;
@@ -85,6 +75,24 @@ typedef struct Etm {
     uint64_t bytes_since_sync;
     uint64_t bytes_since_overflow;
     uint64_t cycles_at_count;
+} EtmTrace;
+
+typedef struct Etm {
+    CsComponent component;
+    const EtmHost *host; /* called with component.opaque */
+    TraceSink sink;
+    bool has_el2;
+    bool has_cycle_counter;
+    uint32_t overflow_every; /* bytes between injected overflows, or 0 */
+    TruthCpu *truth;         /* or NULL */
+
+    /* Registers. */
+    bool enabled;
+    bool os_locked;
+    uint32_t pdcr;
+    EtmRegisters regs;
+
+    EtmTrace trace;
 
     /* Packets up to @published are whole, and any thread may send them. */
     pthread_mutex_t send_lock;
@@ -93,19 +101,16 @@ typedef struct Etm {
     EtmEncoder encoder;
 } Etm;
 
-void etm_init(Etm *etm, const EtmHost *host);
+void etm_init(Etm *etm, const EtmHost *host, TraceSink sink);
 
 /* Adopt a state that was loaded from outside; false if it is impossible. */
 bool etm_state_loaded(Etm *etm);
 
-static inline bool etm_counts_cycles(const Etm *etm)
-{
-    return etm->watch != ETM_WATCH_NOTHING &&
-           (etm->regs.configr & TRCCONFIGR_CCI);
-}
+/* A bit for each exception level whose cycles the ETM now needs to know. */
+unsigned etm_cycle_levels(const Etm *etm);
 
 /*
- * The rest is for the CPU's thread. These may change Etm.watch.
+ * The rest is for the CPU's thread. These may change EtmTrace.watch.
  */
 
 /* The ETM was enabled or disabled, or cpu->traceable may have changed. */

@@ -23,8 +23,8 @@ static inline void etm_output_publish(Etm *etm)
 {
     uint32_t length = etm->encoder.length;
 
-    etm->bytes_since_sync += length - etm->published;
-    etm->bytes_since_overflow += length - etm->published;
+    etm->trace.bytes_since_sync += length - etm->published;
+    etm->trace.bytes_since_overflow += length - etm->published;
     __atomic_store_n(&etm->published, length, __ATOMIC_RELEASE);
     if (length >= ETM_BATCH_SIZE) {
         etm_output_drain(etm);

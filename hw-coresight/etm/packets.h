@@ -14,9 +14,6 @@
 #define ETM_ADDRESS_HISTORY 3
 #define ETM_CYCLE_COUNT_BITS 20
 
-/* A word of atoms is a 1, then a bit for each atom, oldest first; 1 is E. */
-#define ETM_NO_ATOMS 1
-
 typedef enum EtmException {
     ETM_EXCEPTION_CALL = 2,
     ETM_EXCEPTION_TRAP = 3,
@@ -55,8 +52,10 @@ void etm_encode_sync(EtmEncoder *e, uint32_t cycle_threshold);
 
 void etm_encode_trace_on(EtmEncoder *e);
 void etm_encode_overflow(EtmEncoder *e);
-void etm_encode_atoms(EtmEncoder *e, uint64_t atoms);
 void etm_encode_address(EtmEncoder *e, uint64_t address);
+
+/* @atoms is as Atoms.bits. A taken branch is an E atom, and any other an N. */
+void etm_encode_atoms(EtmEncoder *e, uint64_t atoms);
 
 /* After a sync, this must come before any other address. */
 void etm_encode_address_context(EtmEncoder *e, uint64_t address,

@@ -1,16 +1,22 @@
 /*
- * From what the CPU does to which packets are sent.
+ * An ETM does not trace each instruction. A decoder has the program, and needs
+ * to be told only what it cannot work out: an atom for each waypoint (a branch,
+ * ERET or ISB), the target of each indirect one, each exception, and changes of
+ * context. Timestamps, cycle counts and periodic syncs come in between. This
+ * file chooses which of those elements to send, and when.
  *
- * Execution is a series of runs: instructions at consecutive addresses, up to
- * a waypoint or an exception. A decoder can only follow a run to its end, so
- * trace opens at the first instruction that ViewInst selects and closes after
- * that run.
+ * Execution is a series of runs: instructions at consecutive addresses, up to a
+ * waypoint or an exception. A decoder can only follow a run to its end. So
+ * trace opens at the first instruction that the filter, ViewInst, selects, and
+ * closes after that run.
+ *
+ * Arm Embedded Trace Macrocell Architecture Specification, ETMv4 (IHI 0064):
+ * "Descriptions of Trace Elements".
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "hw-coresight/etm/etm.h"
 
-#include "hw-coresight/atb.h"
 #include "hw-coresight/etm/output.h"
 
 /* perf asks for a timestamp every other cycle. Requests this close merge. */
@@ -24,290 +30,299 @@
 
 #define MIN_SYNC_PERIOD_LOG2 8
 
-static bool configured(const Etm *etm, uint32_t configr_bit)
+static bool etm_has_config(const Etm *etm, uint32_t configr_bit)
 {
     return etm->regs.configr & configr_bit;
 }
 
 /* A misaligned PC faults at once, and no packet can carry its low bits. */
-static uint64_t aligned(uint64_t address)
+static uint64_t etm_align(uint64_t address)
 {
     return address & ~UINT64_C(3);
 }
 
 /* The encoder, ready for a packet that must follow the pending atoms. */
-static EtmEncoder *after_atoms(Etm *etm)
+static EtmEncoder *etm_after_atoms(Etm *etm)
 {
-    etm_encode_atoms(&etm->encoder, etm->atoms);
-    etm->atoms = ETM_NO_ATOMS;
+    etm_encode_atoms(&etm->encoder, etm->trace.atoms.bits);
+    etm->trace.atoms.bits = ATOMS_EMPTY;
     return &etm->encoder;
 }
 
-static void send_atom(Etm *etm, bool taken)
+static void etm_send_atom(Etm *etm, bool taken)
 {
-    etm->atoms = etm->atoms << 1 | taken;
-    if (etm->atoms >> 63) {
-        after_atoms(etm);
+    if (atoms_add(&etm->trace.atoms, taken)) {
+        etm_after_atoms(etm);
     }
 }
 
-static uint64_t cycles_now(Etm *etm)
+static uint64_t etm_cycles_now(Etm *etm)
 {
-    return configured(etm, TRCCONFIGR_CCI)
+    return etm_has_config(etm, TRCCONFIGR_CCI)
                ? etm->host->cycles(etm->component.opaque)
                : 0;
 }
 
-static void send_timestamp(Etm *etm)
+static void etm_send_timestamp(Etm *etm)
 {
-    etm->timestamp_due = false;
-    etm->instructions_since_timestamp = 0;
-    if (configured(etm, TRCCONFIGR_TS)) {
-        etm_encode_timestamp(after_atoms(etm),
+    etm->trace.timestamp_due = false;
+    etm->trace.instructions_since_timestamp = 0;
+    if (etm_has_config(etm, TRCCONFIGR_TS)) {
+        etm_encode_timestamp(etm_after_atoms(etm),
                              etm->host->timestamp(etm->component.opaque),
-                             cycles_now(etm) - etm->cycles_at_count);
+                             etm_cycles_now(etm) - etm->trace.cycles_at_count);
     }
 }
 
 /* Cycles in which nothing was traced are not counted. */
-static void send_cycle_count_if_due(Etm *etm)
+static void etm_send_cycle_count_if_due(Etm *etm)
 {
-    uint64_t cycles = cycles_now(etm) - etm->cycles_at_count;
+    uint64_t cycles = etm_cycles_now(etm) - etm->trace.cycles_at_count;
 
-    if (!etm->following) {
-        etm->cycles_at_count += cycles;
+    if (!etm->trace.following) {
+        etm->trace.cycles_at_count += cycles;
     } else if (cycles >= etm->encoder.cycle_threshold) {
-        etm_encode_cycle_count(after_atoms(etm), cycles);
-        etm->cycles_at_count += cycles;
+        etm_encode_cycle_count(etm_after_atoms(etm), cycles);
+        etm->trace.cycles_at_count += cycles;
     }
 }
 
-static unsigned traced_ids(const Etm *etm)
+static unsigned etm_traced_ids(const Etm *etm)
 {
-    return (configured(etm, TRCCONFIGR_CID) ? ETM_WITH_CONTEXT_ID : 0) |
-           (configured(etm, TRCCONFIGR_VMID) ? ETM_WITH_VMID : 0);
+    return (etm_has_config(etm, TRCCONFIGR_CID) ? ETM_WITH_CONTEXT_ID : 0) |
+           (etm_has_config(etm, TRCCONFIGR_VMID) ? ETM_WITH_VMID : 0);
 }
 
 /* perf forgets the time at each context, and drops all until it knows again. */
-static void send_position(Etm *etm, uint64_t address, unsigned ids)
+static void etm_send_position(Etm *etm, uint64_t address, unsigned ids)
 {
-    etm_encode_address_context(after_atoms(etm), address, &etm->context, ids);
-    send_timestamp(etm);
+    etm_encode_address_context(etm_after_atoms(etm), address,
+                               &etm->trace.context, ids);
+    etm_send_timestamp(etm);
 }
 
-static void send_sync(Etm *etm)
+static void etm_send_sync(Etm *etm)
 {
     uint32_t threshold = MAX(etm->regs.ccctlr, ETM_MIN_CYCLE_THRESHOLD);
 
-    etm_encode_sync(after_atoms(etm),
-                    configured(etm, TRCCONFIGR_CCI) ? threshold : 0);
-    etm->bytes_since_sync = 0;
-    __atomic_store_n(&etm->sync_requested, false, __ATOMIC_RELAXED);
+    etm_encode_sync(etm_after_atoms(etm),
+                    etm_has_config(etm, TRCCONFIGR_CCI) ? threshold : 0);
+    etm->trace.bytes_since_sync = 0;
+    __atomic_store_n(&etm->trace.sync_requested, false, __ATOMIC_RELAXED);
 }
 
-static bool sync_is_due(const Etm *etm)
+static bool etm_sync_is_due(const Etm *etm)
 {
     uint32_t period = etm->regs.syncpr;
 
     return (period &&
-            etm->bytes_since_sync >> MAX(period, MIN_SYNC_PERIOD_LOG2)) ||
-           __atomic_load_n(&etm->sync_requested, __ATOMIC_RELAXED);
+            etm->trace.bytes_since_sync >> MAX(period, MIN_SYNC_PERIOD_LOG2)) ||
+           __atomic_load_n(&etm->trace.sync_requested, __ATOMIC_RELAXED);
 }
 
-static void open_trace(Etm *etm, uint64_t address)
+static void etm_open_trace(Etm *etm, uint64_t address)
 {
-    etm_encode_trace_on(after_atoms(etm));
-    send_position(etm, address, traced_ids(etm));
-    etm->following = true;
+    etm_encode_trace_on(etm_after_atoms(etm));
+    etm_send_position(etm, address, etm_traced_ids(etm));
+    etm->trace.following = true;
 }
 
-static void close_trace(Etm *etm)
+static void etm_close_trace(Etm *etm)
 {
-    after_atoms(etm);
-    etm->following = false;
+    etm_after_atoms(etm);
+    etm->trace.following = false;
 }
 
-static void inject_overflow(Etm *etm)
+static void etm_inject_overflow(Etm *etm)
 {
-    close_trace(etm);
+    etm_close_trace(etm);
     etm_encode_overflow(&etm->encoder);
-    send_sync(etm);
-    etm->bytes_since_overflow = 0;
-    etm->runs_to_lose = OVERFLOW_LOST_RUNS;
+    etm_send_sync(etm);
+    etm->trace.bytes_since_overflow = 0;
+    etm->trace.runs_to_lose = OVERFLOW_LOST_RUNS;
 }
 
 /* A waypoint or exception is traced. Send what has waited for that. */
-static void start_run(Etm *etm, uint64_t address)
+static void etm_start_run(Etm *etm, uint64_t address)
 {
-    etm->run_start = address;
-    if (configured(etm, TRCCONFIGR_CCI)) {
-        send_cycle_count_if_due(etm);
+    etm->trace.atoms.run_start = address;
+    if (etm_has_config(etm, TRCCONFIGR_CCI)) {
+        etm_send_cycle_count_if_due(etm);
     }
-    if (etm->events_due) {
-        etm_encode_events(after_atoms(etm), etm->events_due);
-        etm->events_due = 0;
+    if (etm->trace.events_due) {
+        etm_encode_events(etm_after_atoms(etm), etm->trace.events_due);
+        etm->trace.events_due = 0;
     }
-    if (sync_is_due(etm)) {
-        send_sync(etm);
-        if (etm->following) {
-            send_position(etm, address, traced_ids(etm));
+    if (etm_sync_is_due(etm)) {
+        etm_send_sync(etm);
+        if (etm->trace.following) {
+            etm_send_position(etm, address, etm_traced_ids(etm));
         }
-    } else if (etm->timestamp_due && etm->following &&
-               etm->instructions_since_timestamp >=
+    } else if (etm->trace.timestamp_due && etm->trace.following &&
+               etm->trace.instructions_since_timestamp >=
                    TIMESTAMP_MIN_INSTRUCTIONS) {
-        send_timestamp(etm);
+        etm_send_timestamp(etm);
     }
     if (etm->overflow_every &&
-        etm->bytes_since_overflow >= etm->overflow_every && etm->following) {
-        inject_overflow(etm);
+        etm->trace.bytes_since_overflow >= etm->overflow_every &&
+        etm->trace.following) {
+        etm_inject_overflow(etm);
     }
     etm_output_publish(etm);
 }
 
-static uint32_t run_length(Etm *etm, uint64_t end)
+static uint32_t etm_run_length(Etm *etm, uint64_t end)
 {
-    uint64_t count = (end - etm->run_start) / 4;
+    uint64_t count = (end - etm->trace.atoms.run_start) / 4;
 
-    if (count > MAX_RUN_INSTRUCTIONS && etm->watch == ETM_WATCH_WAYPOINTS) {
-        close_trace(etm);
-        etm->run_start = end;
+    if (count > MAX_RUN_INSTRUCTIONS &&
+        etm->trace.watch == ETM_WATCH_WAYPOINTS) {
+        etm_close_trace(etm);
+        etm->trace.atoms.run_start = end;
         return 0;
     }
     return count;
 }
 
 /* Step the resources; return how many instructions come before a viewed one. */
-static uint32_t run_resources(Etm *etm, uint32_t count)
+static uint32_t etm_run_resources(Etm *etm, uint32_t count)
 {
-    EtmOutcome outcome = etm_resources_run(
-        &etm->regs, &etm->plan, etm->context.el, etm->run_start, count);
+    EtmOutcome outcome =
+        etm_resources_run(&etm->regs, &etm->trace.plan, etm->trace.context.el,
+                          etm->trace.atoms.run_start, count);
 
-    etm->events_due |= outcome.events;
-    etm->timestamp_due |= outcome.timestamp;
-    etm->instructions_since_timestamp += count;
+    etm->trace.events_due |= outcome.events;
+    etm->trace.timestamp_due |= outcome.timestamp;
+    etm->trace.instructions_since_timestamp += count;
     return outcome.unviewed;
 }
 
-static void record_run(Etm *etm, uint64_t first_traced, uint64_t end)
+static void etm_record_run(Etm *etm, uint64_t first_traced, uint64_t end)
 {
     if (etm->truth) {
-        truth_run(etm->truth, &etm->context, etm->run_start, first_traced, end);
+        const EtmContext *now = &etm->trace.context;
+
+        truth_run(etm->truth,
+                  &(TruthContext){now->el, now->context_id, now->vmid},
+                  etm->trace.atoms.run_start, first_traced, end);
     }
 }
 
 /* The run ends before @end. Return whether its ending is to be traced. */
-static bool end_run(Etm *etm, uint64_t end)
+static bool etm_end_run(Etm *etm, uint64_t end)
 {
-    uint32_t count = run_length(etm, end);
-    uint32_t unviewed = run_resources(etm, count);
+    uint32_t count = etm_run_length(etm, end);
+    uint32_t unviewed = etm_run_resources(etm, count);
     uint64_t first_traced;
 
-    if (etm->watch == ETM_WATCH_ATOMS) {
+    if (etm->trace.watch == ETM_WATCH_ATOMS) {
         return true;
     }
-    if (etm->runs_to_lose) {
-        etm->runs_to_lose--;
+    if (etm->trace.runs_to_lose) {
+        etm->trace.runs_to_lose--;
         unviewed = count;
     }
-    first_traced = etm->run_start + UINT64_C(4) * unviewed;
+    first_traced = etm->trace.atoms.run_start + UINT64_C(4) * unviewed;
     if (unviewed > 0) {
-        close_trace(etm);
+        etm_close_trace(etm);
     }
-    if (unviewed < count && !etm->following) {
-        open_trace(etm, first_traced);
+    if (unviewed < count && !etm->trace.following) {
+        etm_open_trace(etm, first_traced);
     }
-    record_run(etm, first_traced, end);
-    return etm->following;
+    etm_record_run(etm, first_traced, end);
+    return etm->trace.following;
 }
 
 void etm_atoms_full(Etm *etm, uint64_t next_pc)
 {
-    after_atoms(etm);
-    end_run(etm, next_pc);
-    start_run(etm, next_pc);
+    etm_after_atoms(etm);
+    etm_end_run(etm, next_pc);
+    etm_start_run(etm, next_pc);
 }
 
-static bool is_broadcast(const Etm *etm, uint64_t pc)
+static bool etm_is_broadcast(const Etm *etm, uint64_t pc)
 {
-    return configured(etm, TRCCONFIGR_BB) &&
-           etm_resources_broadcast(&etm->regs, etm->context.el, pc);
+    return etm_has_config(etm, TRCCONFIGR_BB) &&
+           etm_resources_broadcast(&etm->regs, etm->trace.context.el, pc);
 }
 
 void etm_branch(Etm *etm, EtmBranch kind, uint64_t pc, uint64_t next_pc)
 {
-    if (end_run(etm, pc + 4)) {
-        send_atom(etm, kind != ETM_NOT_TAKEN);
+    if (etm_end_run(etm, pc + 4)) {
+        etm_send_atom(etm, kind != ETM_NOT_TAKEN);
         if (kind == ETM_INDIRECT ||
-            (kind == ETM_DIRECT && is_broadcast(etm, pc))) {
-            etm_encode_address(after_atoms(etm), aligned(next_pc));
+            (kind == ETM_DIRECT && etm_is_broadcast(etm, pc))) {
+            etm_encode_address(etm_after_atoms(etm), etm_align(next_pc));
         }
     }
-    start_run(etm, aligned(next_pc));
+    etm_start_run(etm, etm_align(next_pc));
 }
 
 /* Take on the CPU's context. If that shows in the trace, send it and the PC. */
-static bool change_context(Etm *etm, const EtmCpu *cpu)
+static bool etm_change_context(Etm *etm, const EtmCpu *cpu)
 {
-    EtmContext old = etm->context;
-    EtmContext *now = &etm->context;
+    EtmContext old = etm->trace.context;
+    EtmContext *now = &etm->trace.context;
     unsigned ids;
 
     now->el = cpu->el;
     now->context_id = cpu->contextidr_el1;
-    now->vmid =
-        configured(etm, TRCCONFIGR_VMIDOPT) ? cpu->contextidr_el2 : cpu->vmid;
-    ids = traced_ids(etm) &
+    now->vmid = etm_has_config(etm, TRCCONFIGR_VMIDOPT) ? cpu->contextidr_el2
+                                                        : cpu->vmid;
+    ids = etm_traced_ids(etm) &
           ((now->context_id != old.context_id ? ETM_WITH_CONTEXT_ID : 0) |
            (now->vmid != old.vmid ? ETM_WITH_VMID : 0));
-    if (!etm->following || (!ids && now->el == old.el)) {
+    if (!etm->trace.following || (!ids && now->el == old.el)) {
         return false;
     }
-    send_position(etm, aligned(cpu->pc), ids);
+    etm_send_position(etm, etm_align(cpu->pc), ids);
     return true;
 }
 
 void etm_isb(Etm *etm, const EtmCpu *cpu_after)
 {
-    if (end_run(etm, cpu_after->pc)) {
-        send_atom(etm, true);
-        after_atoms(etm);
+    if (etm_end_run(etm, cpu_after->pc)) {
+        etm_send_atom(etm, true);
+        etm_after_atoms(etm);
     }
-    change_context(etm, cpu_after);
-    start_run(etm, cpu_after->pc);
+    etm_change_context(etm, cpu_after);
+    etm_start_run(etm, cpu_after->pc);
 }
 
 void etm_exception(Etm *etm, EtmException type, uint64_t return_address)
 {
-    return_address = aligned(return_address);
-    if (end_run(etm, return_address)) {
-        etm_encode_exception(after_atoms(etm), type, return_address);
+    return_address = etm_align(return_address);
+    if (etm_end_run(etm, return_address)) {
+        etm_encode_exception(etm_after_atoms(etm), type, return_address);
     }
     if (etm->truth) {
-        truth_exception(etm->truth, type, return_address, etm->following);
+        truth_exception(etm->truth, type, return_address, etm->trace.following);
     }
 }
 
 void etm_exception_return(Etm *etm, uint64_t pc)
 {
-    if (end_run(etm, pc + 4)) {
-        send_atom(etm, true);
-        etm->returning = true;
+    if (etm_end_run(etm, pc + 4)) {
+        etm_send_atom(etm, true);
+        etm->trace.returning = true;
     }
 }
 
-static bool is_excluded(const Etm *etm, const EtmCpu *cpu)
+unsigned etm_cycle_levels(const Etm *etm)
 {
-    return etm->regs.victlr & TRCVICTLR_EXCLUDE_EL(cpu->el);
+    return etm->trace.running && etm_has_config(etm, TRCCONFIGR_CCI)
+               ? REG_GET(~etm->regs.victlr, TRCVICTLR_EXLEVEL_NS)
+               : 0;
 }
 
-static EtmWatch watch_for(const Etm *etm, const EtmCpu *cpu)
+static EtmWatch etm_watch_for(const Etm *etm, const EtmCpu *cpu)
 {
-    if (!etm->running || !cpu->traceable ||
-        (is_excluded(etm, cpu) && !etm->plan.steps)) {
+    if (!etm->trace.running || !cpu->traceable ||
+        (etm_excludes_level(&etm->regs, cpu->el) && !etm->trace.plan.steps)) {
         return ETM_WATCH_NOTHING;
     }
-    if (etm->plan.steps || etm->truth || etm->overflow_every ||
-        configured(etm, TRCCONFIGR_BB | TRCCONFIGR_CCI)) {
+    if (etm->trace.plan.steps || etm->truth || etm->overflow_every ||
+        etm_has_config(etm, TRCCONFIGR_BB | TRCCONFIGR_CCI)) {
         return ETM_WATCH_WAYPOINTS;
     }
     return ETM_WATCH_ATOMS;
@@ -315,39 +330,49 @@ static EtmWatch watch_for(const Etm *etm, const EtmCpu *cpu)
 
 void etm_arrive(Etm *etm, const EtmCpu *cpu)
 {
-    uint64_t pc = aligned(cpu->pc);
+    uint64_t pc = etm_align(cpu->pc);
 
-    if (!etm->running) {
+    if (!etm->trace.running) {
         return;
     }
-    etm->watch = watch_for(etm, cpu);
-    if (!cpu->traceable || is_excluded(etm, cpu)) {
-        close_trace(etm);
+    etm->trace.watch = etm_watch_for(etm, cpu);
+    if (!cpu->traceable || etm_excludes_level(&etm->regs, cpu->el)) {
+        etm_close_trace(etm);
     }
-    if (!change_context(etm, cpu) && etm->following) {
-        etm_encode_address(after_atoms(etm), pc);
+    if (!etm_change_context(etm, cpu) && etm->trace.following) {
+        etm_encode_address(etm_after_atoms(etm), pc);
     }
-    if (etm->returning) {
-        etm_encode_exception_return(after_atoms(etm));
-        etm->returning = false;
+    if (etm->trace.returning) {
+        etm_encode_exception_return(etm_after_atoms(etm));
+        etm->trace.returning = false;
     }
-    start_run(etm, pc);
-    if (etm->watch != ETM_WATCH_NOTHING && !etm->following &&
-        !etm->plan.steps && !etm->runs_to_lose) {
-        open_trace(etm, pc);
+    etm_start_run(etm, pc);
+    if (etm->trace.watch != ETM_WATCH_NOTHING && !etm->trace.following &&
+        !etm->trace.plan.steps && !etm->trace.runs_to_lose) {
+        etm_open_trace(etm, pc);
         etm_output_publish(etm);
     }
 }
 
-static void start_running(Etm *etm)
+static void etm_start_truth(Etm *etm)
 {
-    etm->plan = etm_resources_plan(&etm->regs);
-    etm->runs_to_lose = 0;
-    send_sync(etm);
-    if (etm->truth) {
-        CsComponent *sink = atb_find_sink(&etm->component, etm->regs.traceidr);
+    uint32_t registers[SNAPSHOT_REGISTERS];
 
-        truth_start(etm->truth, &etm->component, sink);
+    for (SnapshotRegister i = 0; i < SNAPSHOT_REGISTERS; i++) {
+        registers[i] = cs_read(&etm->component, snapshot_register_offset(i));
+    }
+    truth_start(etm->truth,
+                etm->sink.name(etm->sink.opaque, etm->regs.traceidr),
+                registers);
+}
+
+static void etm_start_running(Etm *etm)
+{
+    etm->trace.plan = etm_resources_plan(&etm->regs);
+    etm->trace.runs_to_lose = 0;
+    etm_send_sync(etm);
+    if (etm->truth) {
+        etm_start_truth(etm);
     }
 }
 
@@ -355,27 +380,28 @@ void etm_update(Etm *etm, const EtmCpu *cpu)
 {
     bool should_run = etm->enabled && !etm->os_locked;
 
-    if (should_run == etm->running && watch_for(etm, cpu) == etm->watch) {
+    if (should_run == etm->trace.running &&
+        etm_watch_for(etm, cpu) == etm->trace.watch) {
         return;
     }
-    if (etm->watch != ETM_WATCH_NOTHING) {
+    if (etm->trace.watch != ETM_WATCH_NOTHING) {
         /* No waypoint ends this run, so no decoder will see it. */
-        run_resources(etm, run_length(etm, aligned(cpu->pc)));
-        record_run(etm, aligned(cpu->pc), aligned(cpu->pc));
+        etm_run_resources(etm, etm_run_length(etm, etm_align(cpu->pc)));
+        etm_record_run(etm, etm_align(cpu->pc), etm_align(cpu->pc));
     }
     etm_cpu_reset(etm);
-    if (should_run && !etm->running) {
-        start_running(etm);
+    if (should_run && !etm->trace.running) {
+        etm_start_running(etm);
     } else if (!should_run) {
         etm_output_drain(etm);
     }
-    etm->running = should_run;
+    etm->trace.running = should_run;
     etm_arrive(etm, cpu);
 }
 
 void etm_cpu_reset(Etm *etm)
 {
-    close_trace(etm);
+    etm_close_trace(etm);
     etm_output_publish(etm);
-    etm->watch = ETM_WATCH_NOTHING;
+    etm->trace.watch = ETM_WATCH_NOTHING;
 }

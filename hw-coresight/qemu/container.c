@@ -13,11 +13,11 @@
 #include "system/runstate.h"
 #include "system/system.h"
 
+#include "hw-common/enum-property.h"
 #include "hw-coresight/qemu/device.h"
 #include "hw-coresight/topology.h"
-#include "probe/arm/probe.h"
+#include "probe/arm/hooks.h"
 
-#define TYPE_CORESIGHT "coresight"
 OBJECT_DECLARE_SIMPLE_TYPE(CoreSight, CORESIGHT)
 
 /* A gap in virt's memory map. Each block has a 64 KiB page to itself. */
@@ -33,7 +33,7 @@ OBJECT_DECLARE_SIMPLE_TYPE(CoreSight, CORESIGHT)
 struct CoreSight {
     DeviceState parent_obj;
 
-    char *topology;
+    TopologyKind topology;
     uint64_t etf_size;
     bool scatter_gather;
     uint32_t overflow_every;
@@ -44,7 +44,8 @@ struct CoreSight {
     Notifier exit;
 };
 
-static DeviceState *new_component(CoreSight *s, NodeKind kind, unsigned index)
+static DeviceState *coresight_new_component(CoreSight *s, NodeKind kind,
+                                            unsigned index)
 {
     DeviceState *dev;
 
@@ -71,10 +72,10 @@ static DeviceState *new_component(CoreSight *s, NodeKind kind, unsigned index)
     }
 }
 
-static void add_component(CoreSight *s, const TopologyNode *node,
-                          unsigned index)
+static void coresight_add_component(CoreSight *s, const TopologyNode *node,
+                                    unsigned index)
 {
-    DeviceState *dev = new_component(s, node->kind, index);
+    DeviceState *dev = coresight_new_component(s, node->kind, index);
 
     qdev_prop_set_string(dev, "name", node->name);
     qdev_prop_set_uint64(dev, "address",
@@ -93,7 +94,7 @@ static void add_component(CoreSight *s, const TopologyNode *node,
     s->devices[index] = CORESIGHT_DEVICE(dev);
 }
 
-static void finish_truth(Notifier *notifier, void *data)
+static void coresight_finish_truth(Notifier *notifier, void *data)
 {
     CoreSight *s = container_of(notifier, CoreSight, exit);
     g_autoptr(GError) error = NULL;
@@ -104,7 +105,7 @@ static void finish_truth(Notifier *notifier, void *data)
     }
 }
 
-static void record_truth(CoreSight *s, unsigned count)
+static void coresight_record_truth(CoreSight *s, unsigned count)
 {
     for (unsigned i = 0; i < count; i++) {
         CoreSightDeviceClass *class = CORESIGHT_DEVICE_GET_CLASS(s->devices[i]);
@@ -113,21 +114,23 @@ static void record_truth(CoreSight *s, unsigned count)
             class->record(s->devices[i], s->truth);
         }
     }
-    s->exit.notify = finish_truth;
+    s->exit.notify = coresight_finish_truth;
     qemu_add_exit_notifier(&s->exit);
 }
 
-static bool check_setup(const CoreSight *s, Error **errp)
+static bool coresight_check_setup(const CoreSight *s, Error **errp)
 {
     Object *machine = qdev_get_machine();
+    bool has_etms = false;
 
     if (!object_dynamic_cast(machine, TYPE_VIRT_MACHINE) ||
         VIRT_MACHINE_GET_CLASS(machine)->no_cpu_topology) {
         error_setg(errp,
                    "coresight needs a virt machine, version 6.2 or later");
-    } else if (!probe_check_cpus(TYPE_CORESIGHT, errp)) {
+    } else if (!probe_arm_check_cpus(TYPE_CORESIGHT, errp)) {
         return false;
-    } else if (cpu_env(first_cpu)->probe.etm) {
+    } else if (object_resolve_path_type("", TYPE_CORESIGHT_ETM, &has_etms) ||
+               has_etms) {
         error_setg(errp, "a machine has room for one coresight device");
     } else if (!is_power_of_2(s->etf_size) || s->etf_size < MIN_RAM_SIZE ||
                s->etf_size > MAX_RAM_SIZE) {
@@ -148,11 +151,11 @@ static void coresight_realize(DeviceState *dev, Error **errp)
     g_autoptr(GError) error = NULL;
     g_autofree Topology *topology = NULL;
 
-    if (!check_setup(s, errp)) {
+    if (!coresight_check_setup(s, errp)) {
         return;
     }
-    topology = topology_new(s->topology ?: TOPOLOGY_DEFAULT, machine->smp.cpus,
-                            &error);
+    topology =
+        topology_new(topology_names[s->topology], machine->smp.cpus, &error);
     if (topology && s->truth_dir && *s->truth_dir) {
         s->truth = truth_new(s->truth_dir, &error);
     }
@@ -162,16 +165,25 @@ static void coresight_realize(DeviceState *dev, Error **errp)
     }
     /* A component is realized after those that it feeds. */
     for (unsigned i = topology->count; i-- > 0;) {
-        add_component(s, &topology->nodes[i], i);
+        coresight_add_component(s, &topology->nodes[i], i);
     }
     coresight_add_to_fdt(machine->fdt, s->devices, topology->count);
     if (s->truth) {
-        record_truth(s, topology->count);
+        coresight_record_truth(s, topology->count);
     }
 }
 
+static int coresight_get_topology(Object *obj, Error **errp)
+{
+    return CORESIGHT(obj)->topology;
+}
+
+static void coresight_set_topology(Object *obj, int value, Error **errp)
+{
+    CORESIGHT(obj)->topology = value;
+}
+
 static const Property coresight_properties[] = {
-    DEFINE_PROP_STRING("topology", CoreSight, topology),
     DEFINE_PROP_SIZE("etf-size", CoreSight, etf_size, 512 * KiB),
     DEFINE_PROP_BOOL("scatter-gather", CoreSight, scatter_gather, true),
     DEFINE_PROP_UINT32("overflow-every", CoreSight, overflow_every, 0),
@@ -194,13 +206,15 @@ static void coresight_class_init(ObjectClass *oc, void *data)
     dc->hotpluggable = false;
     set_bit(DEVICE_CATEGORY_MISC, dc->categories);
     device_class_set_props(dc, coresight_properties);
+    enum_property_add(oc, "topology", topology_names, coresight_get_topology,
+                      coresight_set_topology);
     for (size_t i = 0; i < ARRAY_SIZE(descriptions); i++) {
         object_class_property_set_description(oc, descriptions[i][0],
                                               descriptions[i][1]);
     }
 }
 
-static const TypeInfo types[] = {
+static const TypeInfo coresight_types[] = {
     {
         .name = TYPE_CORESIGHT,
         .parent = TYPE_DEVICE,
@@ -209,4 +223,4 @@ static const TypeInfo types[] = {
     },
 };
 
-DEFINE_TYPES(types)
+DEFINE_TYPES(coresight_types)

@@ -9,15 +9,15 @@
 #include "exec/address-spaces.h"
 #include "hw/qdev-properties.h"
 #include "qemu/lockable.h"
-#include "qemu/log.h"
 #include "system/reset.h"
 #include "trace/trace-hw_coresight.h"
 
+#include "hw-common/note.h"
 #include "hw-coresight/atb.h"
 #include "hw-coresight/qemu/device.h"
-#include "hw-common/guest-error.h"
 
-static void report(void *opaque, const char *rule, const char *message)
+static void coresight_report(void *opaque, const char *rule,
+                             const char *message)
 {
     CoreSightDevice *dev = opaque;
     size_t count;
@@ -26,15 +26,15 @@ static void report(void *opaque, const char *rule, const char *message)
     count = GPOINTER_TO_SIZE(g_hash_table_lookup(dev->errors, rule)) + 1;
     g_hash_table_insert(dev->errors, (void *)rule, GSIZE_TO_POINTER(count));
     if (count == 1) {
-        qemu_log_mask(LOG_GUEST_ERROR, "coresight: %s: %s\n", dev->name,
-                      message);
-    } else if (guest_error_is_due(count)) {
-        qemu_log_mask(LOG_GUEST_ERROR, "coresight: %s: %s (%zu times so far)\n",
-                      dev->name, message, count);
+        note_misuse(TYPE_CORESIGHT, "%s: %s", dev->name, message);
+    } else if (note_is_due(count)) {
+        note_misuse(TYPE_CORESIGHT, "%s: %s (%zu times so far)", dev->name,
+                    message, count);
     }
 }
 
-static uint64_t registers_read(void *opaque, hwaddr offset, unsigned size)
+static uint64_t coresight_registers_read(void *opaque, hwaddr offset,
+                                         unsigned size)
 {
     CoreSightDevice *dev = opaque;
     uint32_t value = cs_read(dev->component, offset);
@@ -43,8 +43,8 @@ static uint64_t registers_read(void *opaque, hwaddr offset, unsigned size)
     return value;
 }
 
-static void registers_write(void *opaque, hwaddr offset, uint64_t value,
-                            unsigned size)
+static void coresight_registers_write(void *opaque, hwaddr offset,
+                                      uint64_t value, unsigned size)
 {
     CoreSightDevice *dev = opaque;
 
@@ -53,8 +53,9 @@ static void registers_write(void *opaque, hwaddr offset, uint64_t value,
 }
 
 /* What this refuses is a bus error. */
-static bool registers_accept(void *opaque, hwaddr offset, unsigned size,
-                             bool is_write, MemTxAttrs attrs)
+static bool coresight_registers_accept(void *opaque, hwaddr offset,
+                                       unsigned size, bool is_write,
+                                       MemTxAttrs attrs)
 {
     CoreSightDevice *dev = opaque;
 
@@ -67,11 +68,11 @@ static bool registers_accept(void *opaque, hwaddr offset, unsigned size,
     return size >= 4;
 }
 
-static const MemoryRegionOps registers_ops = {
-    .read = registers_read,
-    .write = registers_write,
+static const MemoryRegionOps coresight_registers_ops = {
+    .read = coresight_registers_read,
+    .write = coresight_registers_write,
     .endianness = DEVICE_LITTLE_ENDIAN,
-    .valid = {.max_access_size = 8, .accepts = registers_accept},
+    .valid = {.max_access_size = 8, .accepts = coresight_registers_accept},
     .impl = {.min_access_size = 4, .max_access_size = 4},
 };
 
@@ -82,7 +83,7 @@ static void coresight_device_realize(DeviceState *ds, Error **errp)
     CsComponent *c = CORESIGHT_DEVICE_GET_CLASS(dev)->create(dev);
 
     c->name = dev->name;
-    c->report = report;
+    c->report = coresight_report;
     c->opaque = dev;
     dev->component = c;
     dev->errors = g_hash_table_new(NULL, NULL);
@@ -93,8 +94,9 @@ static void coresight_device_realize(DeviceState *ds, Error **errp)
             atb_connect(c, i, dev->out[i]->component, dev->out_port[i]);
         }
     }
-    memory_region_init_io(&dev->registers, OBJECT(dev), &registers_ops, dev,
-                          dev->name, CS_BLOCK_SIZE);
+    memory_region_init_io(&dev->registers, OBJECT(dev),
+                          &coresight_registers_ops, dev, dev->name,
+                          CS_BLOCK_SIZE);
     memory_region_add_subregion(get_system_memory(), dev->address,
                                 &dev->registers);
     qemu_register_resettable(OBJECT(dev));
@@ -127,7 +129,7 @@ static void coresight_device_class_init(ObjectClass *oc, void *data)
     RESETTABLE_CLASS(oc)->phases.hold = coresight_device_reset_hold;
 }
 
-static const TypeInfo types[] = {
+static const TypeInfo coresight_device_types[] = {
     {
         .name = TYPE_CORESIGHT_DEVICE,
         .parent = TYPE_DEVICE,
@@ -138,4 +140,4 @@ static const TypeInfo types[] = {
     },
 };
 
-DEFINE_TYPES(types)
+DEFINE_TYPES(coresight_device_types)

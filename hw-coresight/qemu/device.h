@@ -16,6 +16,7 @@
 #include "hw-coresight/component.h"
 #include "trace-truth/record/record.h"
 
+#define TYPE_CORESIGHT "coresight" /* the container of all the others */
 #define TYPE_CORESIGHT_DEVICE "coresight-component"
 #define TYPE_CORESIGHT_ETM "coresight-etm"
 #define TYPE_CORESIGHT_FUNNEL "coresight-funnel"

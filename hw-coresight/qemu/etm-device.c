@@ -9,31 +9,33 @@
 #include "system/device_tree.h"
 #include "target/arm/multiprocessing.h"
 
+#include "hw-coresight/atb.h"
 #include "hw-coresight/qemu/etm-device.h"
-#include "probe/arm/probe.h"
+#include "probe/probe.h"
 
 #define MPIDR_RES1 BIT_ULL(31)
 
-static uint64_t read_cycles(void *opaque)
+static uint64_t etm_device_cycles(void *opaque)
 {
     const EtmDevice *s = opaque;
 
-    return probe_cycles(&s->cpu->env);
+    return timing_cycles(&s->units->retire.timing);
 }
 
-static CsComponent *create_etm(CoreSightDevice *dev)
+static CsComponent *etm_device_create(CoreSightDevice *dev)
 {
     static const EtmHost host = {
-        .request_update = etm_device_request_update,
+        .request_update = etm_unit_request_update,
         .timestamp = etm_device_timestamp,
-        .cycles = read_cycles,
+        .cycles = etm_device_cycles,
     };
     EtmDevice *s = CORESIGHT_ETM(dev);
 
-    etm_init(&s->etm, &host);
+    etm_init(&s->etm, &host, atb_output(&s->etm.component));
     s->etm.has_el2 = arm_feature(&s->cpu->env, ARM_FEATURE_EL2);
     s->etm.component.identity.devaff = MPIDR_RES1 | arm_cpu_mp_affinity(s->cpu);
-    etm_device_attach(s);
+    etm_device_add_trfcr(s);
+    etm_unit_attach(s);
     return &s->etm.component;
 }
 
@@ -42,11 +44,13 @@ static void etm_reset_exit(Object *obj, ResetType type)
 {
     EtmDevice *s = CORESIGHT_ETM(obj);
 
-    s->etm.has_cycle_counter = s->cpu->env.probe.retire;
-    probe_publish(&s->cpu->env);
+    s->etm.has_cycle_counter = probe_has_core(CPU(s->cpu));
+    etm_unit_publish(s);
+    units_replan(s->units);
 }
 
-static void describe_etm(CoreSightDevice *dev, void *fdt, const char *node)
+static void etm_device_describe(CoreSightDevice *dev, void *fdt,
+                                const char *node)
 {
     g_autofree char *cpu = g_strdup_printf(
         "/cpus/cpu@%d", CPU(CORESIGHT_ETM(dev)->cpu)->cpu_index);
@@ -54,16 +58,17 @@ static void describe_etm(CoreSightDevice *dev, void *fdt, const char *node)
     qemu_fdt_setprop_phandle(fdt, node, "cpu", cpu);
 }
 
-static bool read_code(void *cpu, uint64_t address, void *data, size_t length)
+static bool etm_device_read_code(void *cpu, uint64_t address, void *data,
+                                 size_t length)
 {
     return cpu_memory_rw_debug(cpu, address, data, length, false) == 0;
 }
 
-static void record_etm(CoreSightDevice *dev, Truth *truth)
+static void etm_device_record(CoreSightDevice *dev, Truth *truth)
 {
     EtmDevice *s = CORESIGHT_ETM(dev);
 
-    s->etm.truth = truth_add_cpu(truth, read_code, s->cpu);
+    s->etm.truth = truth_add_cpu(truth, etm_device_read_code, s->cpu);
 }
 
 static int etm_post_load(void *opaque, int version_id)
@@ -73,8 +78,9 @@ static int etm_post_load(void *opaque, int version_id)
     if (!etm_state_loaded(&s->etm)) {
         return -EINVAL;
     }
-    probe_publish(&s->cpu->env);
-    etm_device_request_update(s);
+    etm_unit_publish(s);
+    units_replan(s->units);
+    etm_unit_request_update(s);
     return 0;
 }
 
@@ -109,22 +115,22 @@ static const VMStateField etm_fields[] = {
     VMSTATE_REGISTERS(rsctlr, ETM_SELECTORS),
     VMSTATE_REGISTERS(acvr, 2 * ETM_COMPARATORS),
     VMSTATE_REGISTERS(acatr, 2 * ETM_COMPARATORS),
-    VMSTATE_UINT64(etm.atoms, EtmDevice),
-    VMSTATE_UINT64(etm.run_start, EtmDevice),
-    VMSTATE_UINT32(etm.watch, EtmDevice),
-    VMSTATE_BOOL(etm.running, EtmDevice),
-    VMSTATE_UINT32(etm.context.el, EtmDevice),
-    VMSTATE_UINT32(etm.context.context_id, EtmDevice),
-    VMSTATE_UINT32(etm.context.vmid, EtmDevice),
-    VMSTATE_BOOL(etm.following, EtmDevice),
-    VMSTATE_BOOL(etm.timestamp_due, EtmDevice),
-    VMSTATE_BOOL(etm.sync_requested, EtmDevice),
-    VMSTATE_UINT32(etm.events_due, EtmDevice),
-    VMSTATE_UINT32(etm.runs_to_lose, EtmDevice),
-    VMSTATE_UINT64(etm.instructions_since_timestamp, EtmDevice),
-    VMSTATE_UINT64(etm.bytes_since_sync, EtmDevice),
-    VMSTATE_UINT64(etm.bytes_since_overflow, EtmDevice),
-    VMSTATE_UINT64(etm.cycles_at_count, EtmDevice),
+    VMSTATE_UINT64(etm.trace.atoms.bits, EtmDevice),
+    VMSTATE_UINT64(etm.trace.atoms.run_start, EtmDevice),
+    VMSTATE_UINT32(etm.trace.watch, EtmDevice),
+    VMSTATE_BOOL(etm.trace.running, EtmDevice),
+    VMSTATE_UINT32(etm.trace.context.el, EtmDevice),
+    VMSTATE_UINT32(etm.trace.context.context_id, EtmDevice),
+    VMSTATE_UINT32(etm.trace.context.vmid, EtmDevice),
+    VMSTATE_BOOL(etm.trace.following, EtmDevice),
+    VMSTATE_BOOL(etm.trace.timestamp_due, EtmDevice),
+    VMSTATE_BOOL(etm.trace.sync_requested, EtmDevice),
+    VMSTATE_UINT32(etm.trace.events_due, EtmDevice),
+    VMSTATE_UINT32(etm.trace.runs_to_lose, EtmDevice),
+    VMSTATE_UINT64(etm.trace.instructions_since_timestamp, EtmDevice),
+    VMSTATE_UINT64(etm.trace.bytes_since_sync, EtmDevice),
+    VMSTATE_UINT64(etm.trace.bytes_since_overflow, EtmDevice),
+    VMSTATE_UINT64(etm.trace.cycles_at_count, EtmDevice),
     VMSTATE_UINT32(etm.published, EtmDevice),
     VMSTATE_UINT32(etm.sent, EtmDevice),
     VMSTATE_UINT32(etm.encoder.addresses_known, EtmDevice),
@@ -156,12 +162,12 @@ static void etm_class_init(ObjectClass *oc, void *data)
     device_class_set_props(DEVICE_CLASS(oc), etm_properties);
     RESETTABLE_CLASS(oc)->phases.exit = etm_reset_exit;
     class->compatible = "arm,coresight-etm4x";
-    class->create = create_etm;
-    class->describe = describe_etm;
-    class->record = record_etm;
+    class->create = etm_device_create;
+    class->describe = etm_device_describe;
+    class->record = etm_device_record;
 }
 
-static const TypeInfo types[] = {
+static const TypeInfo etm_device_types[] = {
     {
         .name = TYPE_CORESIGHT_ETM,
         .parent = TYPE_CORESIGHT_DEVICE,
@@ -170,4 +176,4 @@ static const TypeInfo types[] = {
     },
 };
 
-DEFINE_TYPES(types)
+DEFINE_TYPES(etm_device_types)

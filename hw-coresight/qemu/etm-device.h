@@ -8,6 +8,7 @@
 
 #include "cpu.h"
 
+#include "cpu-model/unit.h"
 #include "hw-coresight/etm/etm.h"
 #include "hw-coresight/qemu/device.h"
 
@@ -23,20 +24,28 @@ struct EtmDevice {
     uint64_t trfcr_el1;
     uint64_t trfcr_el2;
     Etm etm;
+    Unit unit;
+    Units *units;
 };
 
-/* Give the CPU its TRFCR registers, and let it report to the ETM. */
-void etm_device_attach(EtmDevice *s);
-
-/* Have the CPU call etm_update() before its next instruction. */
-void etm_device_request_update(void *opaque);
+/* Give the CPU its TRFCR registers. */
+void etm_device_add_trfcr(EtmDevice *s);
 
 uint64_t etm_device_timestamp(void *opaque);
 
-/* The state of a CPU that has an ETM, about to execute @pc. */
-EtmCpu etm_device_view(CPUARMState *env, uint64_t pc);
+/* The state of the CPU, which is about to execute @pc. */
+EtmCpu etm_device_view(const EtmDevice *s, uint64_t pc);
 
 /* The trace's name for the exception that the CPU is taking. */
-EtmException etm_device_exception_type(CPUARMState *env);
+EtmException etm_device_exception_type(const EtmDevice *s, int exception);
+
+/* Put the ETM on its CPU's flow stream. */
+void etm_unit_attach(EtmDevice *s);
+
+/* The ETM may now watch the code more closely, or less. */
+void etm_unit_publish(EtmDevice *s);
+
+/* Have the CPU call etm_update() before its next instruction. */
+void etm_unit_request_update(void *opaque);
 
 #endif

@@ -8,26 +8,27 @@
 
 #include "hw-coresight/qemu/device.h"
 
-static char *node_path(const CsComponent *c)
+static char *coresight_fdt_node_path(const CsComponent *c)
 {
     const CoreSightDevice *dev = c->opaque;
 
     return g_strdup_printf("/%s@%" PRIx64, dev->name, dev->address);
 }
 
-static char *endpoint_path(const CsComponent *c, const char *side,
-                           unsigned port)
+static char *coresight_fdt_endpoint_path(const CsComponent *c, const char *side,
+                                         unsigned port)
 {
-    g_autofree char *node = node_path(c);
+    g_autofree char *node = coresight_fdt_node_path(c);
 
     return g_strdup_printf("%s/%s-ports/port@%u/endpoint", node, side, port);
 }
 
-static void add_ports(void *fdt, const CsComponent *c, const char *side,
-                      const CsLink *links, unsigned count)
+static void coresight_fdt_add_ports(void *fdt, const CsComponent *c,
+                                    const char *side, const CsLink *links,
+                                    unsigned count)
 {
     for (unsigned i = count; i-- > 0;) {
-        g_autofree char *endpoint = endpoint_path(c, side, i);
+        g_autofree char *endpoint = coresight_fdt_endpoint_path(c, side, i);
         g_autofree char *port = g_path_get_dirname(endpoint);
         g_autofree char *ports = g_path_get_dirname(port);
 
@@ -42,12 +43,12 @@ static void add_ports(void *fdt, const CsComponent *c, const char *side,
     }
 }
 
-static void add_node(void *fdt, CoreSightDevice *dev)
+static void coresight_fdt_add_node(void *fdt, CoreSightDevice *dev)
 {
     const CoreSightDeviceClass *class = CORESIGHT_DEVICE_GET_CLASS(dev);
     const CsComponent *c = dev->component;
     const char *compatible[] = {class->compatible, "arm,primecell"};
-    g_autofree char *node = node_path(c);
+    g_autofree char *node = coresight_fdt_node_path(c);
 
     qemu_fdt_add_subnode(fdt, node);
     qemu_fdt_setprop_string_array(fdt, node, "compatible", (char **)compatible,
@@ -59,16 +60,16 @@ static void add_node(void *fdt, CoreSightDevice *dev)
     if (class->describe) {
         class->describe(dev, fdt, node);
     }
-    add_ports(fdt, c, "out", c->outputs, CS_MAX_OUTPUTS);
-    add_ports(fdt, c, "in", c->inputs, CS_MAX_INPUTS);
+    coresight_fdt_add_ports(fdt, c, "out", c->outputs, CS_MAX_OUTPUTS);
+    coresight_fdt_add_ports(fdt, c, "in", c->inputs, CS_MAX_INPUTS);
 }
 
-static void join_outputs(void *fdt, const CsComponent *c)
+static void coresight_fdt_join_outputs(void *fdt, const CsComponent *c)
 {
     for (unsigned i = 0; i < CS_MAX_OUTPUTS && c->outputs[i].peer; i++) {
-        g_autofree char *from = endpoint_path(c, "out", i);
-        g_autofree char *to =
-            endpoint_path(c->outputs[i].peer, "in", c->outputs[i].port);
+        g_autofree char *from = coresight_fdt_endpoint_path(c, "out", i);
+        g_autofree char *to = coresight_fdt_endpoint_path(
+            c->outputs[i].peer, "in", c->outputs[i].port);
 
         qemu_fdt_setprop_phandle(fdt, from, "remote-endpoint", to);
         qemu_fdt_setprop_phandle(fdt, to, "remote-endpoint", from);
@@ -80,9 +81,9 @@ void coresight_add_to_fdt(void *fdt, CoreSightDevice *const *devices,
 {
     /* libfdt puts each new node first, and Linux numbers devices in order. */
     for (unsigned i = count; i-- > 0;) {
-        add_node(fdt, devices[i]);
+        coresight_fdt_add_node(fdt, devices[i]);
     }
     for (unsigned i = 0; i < count; i++) {
-        join_outputs(fdt, devices[i]->component);
+        coresight_fdt_join_outputs(fdt, devices[i]->component);
     }
 }

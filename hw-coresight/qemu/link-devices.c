@@ -26,7 +26,7 @@ static const VMStateDescription vmstate_switch = {
         },
 };
 
-static CsComponent *create_funnel(CoreSightDevice *dev)
+static CsComponent *funnel_device_create(CoreSightDevice *dev)
 {
     CsSwitch *model = &container_of(dev, SwitchDevice, parent_obj)->model;
 
@@ -34,7 +34,7 @@ static CsComponent *create_funnel(CoreSightDevice *dev)
     return &model->component;
 }
 
-static CsComponent *create_replicator(CoreSightDevice *dev)
+static CsComponent *replicator_device_create(CoreSightDevice *dev)
 {
     CsSwitch *model = &container_of(dev, SwitchDevice, parent_obj)->model;
 
@@ -46,17 +46,17 @@ static void funnel_class_init(ObjectClass *oc, void *data)
 {
     DEVICE_CLASS(oc)->vmsd = &vmstate_switch;
     CORESIGHT_DEVICE_CLASS(oc)->compatible = "arm,coresight-dynamic-funnel";
-    CORESIGHT_DEVICE_CLASS(oc)->create = create_funnel;
+    CORESIGHT_DEVICE_CLASS(oc)->create = funnel_device_create;
 }
 
 static void replicator_class_init(ObjectClass *oc, void *data)
 {
     DEVICE_CLASS(oc)->vmsd = &vmstate_switch;
     CORESIGHT_DEVICE_CLASS(oc)->compatible = "arm,coresight-dynamic-replicator";
-    CORESIGHT_DEVICE_CLASS(oc)->create = create_replicator;
+    CORESIGHT_DEVICE_CLASS(oc)->create = replicator_device_create;
 }
 
-static const TypeInfo types[] = {
+static const TypeInfo link_device_types[] = {
     {
         .name = TYPE_CORESIGHT_FUNNEL,
         .parent = TYPE_CORESIGHT_DEVICE,
@@ -71,4 +71,4 @@ static const TypeInfo types[] = {
     },
 };
 
-DEFINE_TYPES(types)
+DEFINE_TYPES(link_device_types)

@@ -29,8 +29,8 @@ struct TmcDevice {
  * The ETR runs on a vCPU's thread, under the sink's lock. An access to anything
  * but plain RAM would take the BQL there, and could reach the ETR itself.
  */
-static bool access_ram(uint64_t address, void *data, size_t length,
-                       bool is_write)
+static bool tmc_access_ram(uint64_t address, void *data, size_t length,
+                           bool is_write)
 {
     hwaddr offset, span = length;
     MemoryRegion *region;
@@ -45,19 +45,19 @@ static bool access_ram(uint64_t address, void *data, size_t length,
                             is_write) == MEMTX_OK;
 }
 
-static bool read_ram(uint64_t address, void *data, size_t length)
+static bool tmc_read_ram(uint64_t address, void *data, size_t length)
 {
-    return access_ram(address, data, length, false);
+    return tmc_access_ram(address, data, length, false);
 }
 
-static bool write_ram(uint64_t address, const void *data, size_t length)
+static bool tmc_write_ram(uint64_t address, const void *data, size_t length)
 {
-    return access_ram(address, (void *)data, length, true);
+    return tmc_access_ram(address, (void *)data, length, true);
 }
 
-static CsComponent *create_tmc(CoreSightDevice *dev)
+static CsComponent *tmc_device_create(CoreSightDevice *dev)
 {
-    static const TmcBus system_ram = {read_ram, write_ram};
+    static const TmcBus system_ram = {tmc_read_ram, tmc_write_ram};
     TmcDevice *s = CORESIGHT_TMC(dev);
 
     if (object_dynamic_cast(OBJECT(dev), TYPE_CORESIGHT_ETR)) {
@@ -70,19 +70,20 @@ static CsComponent *create_tmc(CoreSightDevice *dev)
     return &s->tmc.component;
 }
 
-static void describe_tmc(CoreSightDevice *dev, void *fdt, const char *node)
+static void tmc_device_describe(CoreSightDevice *dev, void *fdt,
+                                const char *node)
 {
     if (CORESIGHT_TMC(dev)->scatter_gather) {
         qemu_fdt_setprop(fdt, node, "arm,scatter-gather", NULL, 0);
     }
 }
 
-static void record_tmc(CoreSightDevice *dev, Truth *truth)
+static void tmc_device_record(CoreSightDevice *dev, Truth *truth)
 {
     Tmc *tmc = &CORESIGHT_TMC(dev)->tmc;
 
     tmc->tap = truth_frames;
-    tmc->tap_opaque = truth_add_sink(truth, &tmc->component);
+    tmc->tap_opaque = truth_add_sink(truth, tmc->component.name);
 }
 
 static int tmc_post_load(void *opaque, int version_id)
@@ -150,12 +151,12 @@ static void tmc_class_init(ObjectClass *oc, void *data)
 
     DEVICE_CLASS(oc)->vmsd = &vmstate_tmc;
     class->compatible = "arm,coresight-tmc";
-    class->create = create_tmc;
-    class->describe = describe_tmc;
-    class->record = record_tmc;
+    class->create = tmc_device_create;
+    class->describe = tmc_device_describe;
+    class->record = tmc_device_record;
 }
 
-static void embedded_class_init(ObjectClass *oc, void *data)
+static void tmc_embedded_class_init(ObjectClass *oc, void *data)
 {
     static const Property properties[] = {
         DEFINE_PROP_UINT32("ram-size", TmcDevice, ram_size, 0),
@@ -164,7 +165,7 @@ static void embedded_class_init(ObjectClass *oc, void *data)
     device_class_set_props(DEVICE_CLASS(oc), properties);
 }
 
-static void etr_class_init(ObjectClass *oc, void *data)
+static void tmc_etr_class_init(ObjectClass *oc, void *data)
 {
     static const Property properties[] = {
         DEFINE_PROP_BOOL("scatter-gather", TmcDevice, scatter_gather, true),
@@ -173,7 +174,7 @@ static void etr_class_init(ObjectClass *oc, void *data)
     device_class_set_props(DEVICE_CLASS(oc), properties);
 }
 
-static const TypeInfo types[] = {
+static const TypeInfo tmc_device_types[] = {
     {
         .name = TYPE_CORESIGHT_TMC,
         .parent = TYPE_CORESIGHT_DEVICE,
@@ -184,18 +185,18 @@ static const TypeInfo types[] = {
     {
         .name = TYPE_CORESIGHT_ETB,
         .parent = TYPE_CORESIGHT_TMC,
-        .class_init = embedded_class_init,
+        .class_init = tmc_embedded_class_init,
     },
     {
         .name = TYPE_CORESIGHT_ETF,
         .parent = TYPE_CORESIGHT_TMC,
-        .class_init = embedded_class_init,
+        .class_init = tmc_embedded_class_init,
     },
     {
         .name = TYPE_CORESIGHT_ETR,
         .parent = TYPE_CORESIGHT_TMC,
-        .class_init = etr_class_init,
+        .class_init = tmc_etr_class_init,
     },
 };
 
-DEFINE_TYPES(types)
+DEFINE_TYPES(tmc_device_types)

@@ -273,7 +273,7 @@ ETM_TEST(excluded_level)
     PROGRAM(rig, TRCVICTLR, 0x200201);
     rig_run(&rig->cpus[0], 2);
     interrupt(&rig->cpus[0]);
-    g_assert_cmpuint(rig->cpus[0].etm.watch, ==, ETM_WATCH_NOTHING);
+    g_assert_cmpuint(rig->cpus[0].etm.trace.watch, ==, ETM_WATCH_NOTHING);
     expect(rig, 1, "0-18 exception14");
 }
 

@@ -47,7 +47,7 @@ static void execute(Input *input, RigCpu *cpu)
     Etm *etm = &cpu->etm;
     uint32_t choice = take(input, 1) % 7;
     uint64_t pc = cpu->cpu.pc += 4 * take(input, 1);
-    bool watched = etm->watch != ETM_WATCH_NOTHING;
+    bool watched = etm->trace.watch != ETM_WATCH_NOTHING;
 
     cpu->instructions += take(input, 1) << choice * 2;
     if (choice == 0 && watched) {

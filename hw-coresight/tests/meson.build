@@ -8,7 +8,7 @@ foreach name, others : {
 }
   test(
     'coresight-' + name,
-    executable(name, name + '.c', others, dependencies: [coresight, opencsd]),
+    executable(name, name + '.c', others, dependencies: [models, opencsd]),
     protocol: 'tap',
     suite: 'unit',
     timeout: 300,
@@ -19,11 +19,11 @@ test(
   'coresight-threads',
   executable(
     'threads',
-    ['threads.c', 'rig.c', coresight_sources, opencsd_decoder_source],
+    ['threads.c', 'rig.c', coresight_sources, truth_decoder_sources],
     include_directories: top,
     c_args: '-fsanitize=thread',
     link_args: '-fsanitize=thread',
-    dependencies: [coresight_needs, opencsd_library],
+    dependencies: [models_needs, opencsd_library],
   ),
   protocol: 'tap',
   suite: 'unit',
@@ -43,7 +43,7 @@ foreach name : ['oracle', 'qtest', 'running']
     executable(
       name,
       [name + '.c', bare ? 'virt.c' : []],
-      dependencies: [coresight, opencsd, drive],
+      dependencies: [models, opencsd, drive],
     ),
     depends: oracle_plugin,
     env: test_env,
@@ -54,11 +54,13 @@ foreach name : ['oracle', 'qtest', 'running']
 endforeach
 
 decoding = {
-  'depends': coresight_library,
+  'depends': models_library,
   'flags': ['-Wno-missing-field-initializers', '-lopencsd_c_api'],
 }
 fuzzers += {
   'coresight': decoding + {
-    'sources': [files('fuzz-models.c', 'rig.c'), coresight_sources, opencsd_decoder_source],
+    'sources': [files('fuzz-models.c', 'rig.c'), coresight_sources, truth_decoder_sources],
   },
 }
+
+subdir('bare')

@@ -7,6 +7,7 @@
 #include <glib.h>
 #include <inttypes.h>
 
+#include "cpu-model/flow.h"
 #include "hw-coresight/etm/packets.h"
 #include "hw-coresight/formatter.h"
 #include "trace-truth/check/decoder.h"
@@ -96,7 +97,7 @@ static void send_atoms(Run *run, Source *s)
 {
     static const uint32_t percent_taken[] = {5, 50, 97};
     uint32_t percent = percent_taken[below(run, 3)];
-    uint64_t atoms = ETM_NO_ATOMS;
+    uint64_t atoms = ATOMS_EMPTY;
 
     for (unsigned count = below(run, 64); count > 0; count--) {
         bool taken = below(run, 100) < percent;

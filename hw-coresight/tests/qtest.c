@@ -10,7 +10,7 @@
 
 static Qemu *start(void)
 {
-    return qemu_start("aarch64", VIRT DEVICES "-accel qtest");
+    return qemu_start("aarch64", DEVICES "-accel qtest");
 }
 
 static uint32_t read_id(Qemu *qemu, uint64_t address)
@@ -50,8 +50,7 @@ static void test_management(void)
 /* Bit 31 of an MPIDR is RES1. The ETMs' blocks are 64 KiB apart. */
 static void test_affinity(void)
 {
-    g_autoptr(Qemu) qemu =
-        qemu_start("aarch64", VIRT DEVICES "-accel qtest -smp 3");
+    g_autoptr(Qemu) qemu = qemu_start("aarch64", DEVICES "-accel qtest -smp 3");
 
     for (uint64_t cpu = 0; cpu < 3; cpu++) {
         g_assert_cmphex(readl(qemu, ETM + 0x10000 * cpu + 0xfa8), ==,
@@ -94,7 +93,7 @@ static void test_registers(void)
 static void test_cycle_counts_need_pmu(void)
 {
     g_autoptr(Qemu) qemu =
-        qemu_start("aarch64", VIRT "-device coresight -accel qtest");
+        qemu_start("aarch64", "-device coresight -accel qtest");
 
     g_assert_cmphex(readl(qemu, ETM + 0x1e0), ==, 0x28000c21);
     writel(qemu, ETM + 0x010, 0x18);
@@ -161,13 +160,16 @@ static void test_bad_properties(void)
         {"1", "coresight,overflow-every=5", "overflow-every must be 0, or"},
         {"1", "coresight,truth-dir=/dev/null/x", "cannot create /dev/null/x"},
         {"1", "pmuv3,l2-size=1000", "l2-size must be"},
+        {"2", "pmuv3,first-cpu=2", "first-cpu must be .* below 2"},
     };
     g_autofree char *qemu = qemu_path("aarch64");
+    g_autofree char *machine = qemu_board_value("aarch64", "machine");
+    g_autofree char *cpu = qemu_board_value("aarch64", "cpu");
 
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Ran) ran =
-            DRIVE(qemu, "-M", "virt,gic-version=3", "-cpu", "neoverse-n1",
-                  "-nodefaults", "-smp", cases[i][0], "-device", cases[i][1]);
+            DRIVE(qemu, "-M", machine, "-cpu", cpu, "-nodefaults", "-smp",
+                  cases[i][0], "-device", cases[i][1]);
 
         ASSERT_STATUS(ran, 1);
         ASSERT_MATCH(ran->err, "\\A.*\n\\z");

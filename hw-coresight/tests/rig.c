@@ -85,7 +85,7 @@ void rig_set_up(Rig *rig, G_GNUC_UNUSED const void *unused)
 
         cpu->cpu.traceable = true;
         cpu->etm.has_el2 = cpu->etm.has_cycle_counter = true;
-        etm_init(&cpu->etm, &host);
+        etm_init(&cpu->etm, &host, atb_output(etm));
         etm->opaque = cpu;
         rig_adopt(etm);
         atb_connect(etm, 0, &rig->funnel.component, i);
@@ -137,11 +137,10 @@ void rig_run(RigCpu *cpu, unsigned blocks)
         uint64_t pc = cpu->cpu.pc += BLOCK_BYTES;
 
         cpu->instructions += BLOCK_INSNS;
-        if (etm->watch == ETM_WATCH_WAYPOINTS) {
+        if (etm->trace.watch == ETM_WATCH_WAYPOINTS) {
             etm_branch(etm, ETM_DIRECT, pc - 4, pc);
-        } else if (etm->watch == ETM_WATCH_ATOMS) {
-            etm->atoms = etm->atoms << 1 | 1;
-            if (etm->atoms >> 63) {
+        } else if (etm->trace.watch == ETM_WATCH_ATOMS) {
+            if (atoms_add(&etm->trace.atoms, true)) {
                 etm_atoms_full(etm, pc);
             }
         }

@@ -4,12 +4,13 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
+#include "cpu-model/flow.h"
 #include "hw-coresight/tests/virt.h"
 #include "trace-truth/check/decoder.h"
 #include "trace-truth/format/image.h"
 
 #define PROGRAM "-accel tcg -kernel build/hw-coresight/tests/bare/bare.elf "
-#define MACHINE VIRT DEVICES PROGRAM
+#define MACHINE DEVICES PROGRAM
 
 /* Odd rounds have five instructions, and even ones four. */
 #define LOOP_INSNS(rounds) (4 * (rounds) + ((rounds) + 1) / 2)
@@ -108,10 +109,13 @@ static void test_migration(void)
 
 static void test_released_snapshot(void)
 {
-    g_autoptr(Qemu) qemu =
-        qemu_start("aarch64", MACHINE
-                   "-incoming 'exec:xz -dc "
-                   "\"$PERFBOARD_SOURCE\"/tests/snapshots/aarch64-1.xz'");
+    g_autofree char *saved = source_file("tests/snapshots/aarch64-1.args");
+    g_autofree char *arguments =
+        g_strconcat(MACHINE, saved,
+                    " -incoming 'exec:xz -dc "
+                    "\"$PERFBOARD_SOURCE\"/tests/snapshots/aarch64-1.xz'",
+                    NULL);
+    g_autoptr(Qemu) qemu = qemu_start("aarch64", arguments);
 
     qmp(qemu, "cont", "", "");
     qmp(qemu, "query-status", "", "\"status\": \"running\"");
@@ -137,6 +141,44 @@ static void test_icount(void)
 
     start_loop(qemu);
     finish_loop(qemu);
+    qemu_expect_complaints("");
+}
+
+/* How many of the flow-logger's lines are of this @kind, and jump so far. */
+static uint64_t count_flows(const char *log, unsigned kind, int64_t distance)
+{
+    uint64_t count = 0;
+
+    for (const char *line = log; *line; line = strchr(line, '\n') + 1) {
+        char *rest = (char *)line + strlen("flow");
+        uint64_t its_kind = g_ascii_strtoull(rest, &rest, 16);
+        uint64_t from = g_ascii_strtoull(rest, &rest, 16);
+        uint64_t to = g_ascii_strtoull(rest, &rest, 16);
+
+        count += its_kind == kind && (int64_t)(to - from) == distance;
+    }
+    return count;
+}
+
+/* A unit of one small file sees each branch, and disturbs neither device. */
+static void test_third_unit(void)
+{
+    g_autoptr(Qemu) qemu =
+        qemu_start_with_loggers("aarch64", MACHINE "-device flow-logger");
+    g_autofree char *source = source_file("probe/tests/flow-logger.c");
+    g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
+    g_autofree char *log = NULL;
+    uint64_t rounds;
+
+    g_assert_cmpuint(g_strv_length(lines), <, 50);
+    start_loop(qemu);
+    finish_loop(qemu);
+    rounds = readq(qemu, ROUNDS);
+    log = qemu_log_lines("flow ");
+    g_assert_cmpuint(count_flows(log, FLOW_COND_TAKEN, -16), ==, rounds - 1);
+    /* The loop's TBZ in its odd rounds, its end, and the end of the wait. */
+    g_assert_cmpuint(count_flows(log, FLOW_COND_NOT_TAKEN, 4), ==,
+                     (rounds + 1) / 2 + 2);
     qemu_expect_complaints("");
 }
 
@@ -186,6 +228,7 @@ int main(int argc, char **argv)
     g_test_add_func("/migration", test_migration);
     g_test_add_func("/released-snapshot", test_released_snapshot);
     g_test_add_func("/reset", test_reset);
+    g_test_add_func("/third-unit", test_third_unit);
     g_test_add_func("/icount", test_icount);
     for (size_t i = 0; i < G_N_ELEMENTS(storms); i++) {
         g_test_add_data_func(storms[i][0], storms[i][1], test_storm);

@@ -9,7 +9,6 @@
 #include "hw-coresight/tests/bare/layout.h"
 #include "tests/qemu.h"
 
-#define VIRT "-M virt -cpu neoverse-n1 "
 #define DEVICES "-device coresight -device pmuv3 "
 
 #define TRACE_ID 0x10

@@ -1,126 +1,106 @@
 /*
- * The pmuv3 device. It replaces the PMU of every CPU with one that counts what
- * the CPU executes. The properties size the timing model's caches and TLBs;
- * the defaults are a Neoverse N1's.
+ * The devices of Arm cores, such as -device pmuv3. One replaces the PMU of CPUs
+ * with a PMUv3 that counts what they execute. It has no regions or lines of its
+ * own, and its properties are those of hw-pmu/device.h.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
-#include "hw/qdev-core.h"
 #include "migration/vmstate.h"
 #include "qapi/error.h"
-#include "qemu/units.h"
 
 #include "hw-pmu/arm/sysregs.h"
-#include "probe/arm/probe.h"
-#include "hw-pmu/timing-properties.h"
+#include "hw-pmu/cores.h"
+#include "hw-pmu/device.h"
+#include "probe/arm/hooks.h"
+#include "probe/probe.h"
 
-#define TYPE_PMUV3 "pmuv3"
-OBJECT_DECLARE_SIMPLE_TYPE(Pmuv3Device, PMUV3)
+#define TYPE_ARM_PMU "arm-pmu"
 
-struct Pmuv3Device {
-    DeviceState parent_obj;
-    TimingGeometry geometry;
-};
-
-static const TimingGeometry neoverse_n1 = {
-    .width = 4,
-    .size[TIMING_L1D] = 64 * KiB,
-    .size[TIMING_L1I] = 64 * KiB,
-    .size[TIMING_L2] = 1 * MiB,
-    .size[TIMING_LLC] = 8 * MiB,
-    .size[TIMING_DTLB] = 48,
-    .size[TIMING_ITLB] = 48,
-    .size[TIMING_STLB] = 1280,
-};
-
-static int pmu_pre_save(void *opaque)
+static int pmuv3_pre_save(void *opaque)
 {
-    PmuCpu *s = opaque;
+    Pmuv3Cpu *s = opaque;
 
     pmuv3_count(&s->pmu);
     return 0;
 }
 
-static int pmu_post_load(void *opaque, int version_id)
+static int pmuv3_post_load(void *opaque, int version_id)
 {
-    PmuCpu *s = opaque;
+    Pmuv3Cpu *s = opaque;
 
     /* An interrupt that was being held back comes now. */
     if (pmuv3_interrupt_level(&s->pmu) && !s->irq_level) {
         pmuv3_hold(&s->pmu, 1);
     }
     pmuv3_restart(&s->pmu);
-    retire_vcpu_replan(&s->vcpu);
     return 0;
 }
 
-static const VMStateField pmu_fields[] = {
-    VMSTATE_BOOL(irq_level, PmuCpu),
-    VMSTATE_UINT32(pmu.pmcr, PmuCpu),
-    VMSTATE_UINT32(pmu.enabled, PmuCpu),
-    VMSTATE_UINT32(pmu.interrupts, PmuCpu),
-    VMSTATE_UINT32(pmu.overflows, PmuCpu),
-    VMSTATE_UINT32(pmu.mdcr_el2, PmuCpu),
-    VMSTATE_UINT32(pmu.undivided_cycles, PmuCpu),
-    VMSTATE_UINT32_ARRAY(pmu.types, PmuCpu, PMUV3_COUNTERS),
-    VMSTATE_UINT64_ARRAY(pmu.values, PmuCpu, PMUV3_COUNTERS),
+static const VMStateField pmuv3_fields[] = {
+    VMSTATE_BOOL(irq_level, Pmuv3Cpu),
+    VMSTATE_UINT32(pmu.regs.pmcr, Pmuv3Cpu),
+    VMSTATE_UINT32(pmu.regs.pmcnten, Pmuv3Cpu),
+    VMSTATE_UINT32(pmu.regs.pminten, Pmuv3Cpu),
+    VMSTATE_UINT32(pmu.regs.pmovs, Pmuv3Cpu),
+    VMSTATE_UINT32(pmu.regs.mdcr_el2, Pmuv3Cpu),
+    VMSTATE_UINT32(pmu.regs.undivided_cycles, Pmuv3Cpu),
+    VMSTATE_UINT32_ARRAY(pmu.regs.pmevtyper, Pmuv3Cpu, PMUV3_COUNTERS),
+    VMSTATE_UINT64_ARRAY(pmu.regs.pmevcntr, Pmuv3Cpu, PMUV3_COUNTERS),
     VMSTATE_END_OF_LIST(),
 };
 
-static const VMStateDescription vmstate_pmu = {
-    .name = TYPE_PMUV3,
+/* Every Arm core is saved under this name. */
+static const VMStateDescription vmstate_pmuv3 = {
+    .name = "pmuv3",
     .version_id = 1,
     .minimum_version_id = 1,
-    .pre_save = pmu_pre_save,
-    .post_load = pmu_post_load,
-    .fields = pmu_fields,
+    .pre_save = pmuv3_pre_save,
+    .post_load = pmuv3_post_load,
+    .fields = pmuv3_fields,
 };
 
-static void pmuv3_realize(DeviceState *dev, Error **errp)
+static void pmuv3_device_realize(DeviceState *dev, Error **errp)
 {
-    TimingGeometry *geometry = &PMUV3(dev)->geometry;
-    CPUState *cs;
+    PmuDevice *device = PMU_DEVICE(dev);
+    const Core *core = pmu_device_core(device);
+    CPUState *cpu;
 
-    if (!probe_check_cpus(TYPE_PMUV3, errp)) {
+    if (!probe_arm_check_cpus(core->device, errp)) {
         return;
     }
     if (!arm_feature(cpu_env(first_cpu), ARM_FEATURE_PMU)) {
-        error_setg(errp, "pmuv3 needs CPUs with pmu=on");
+        error_setg(errp, "%s needs CPUs with pmu=on", core->device);
         return;
     }
-    if (cpu_env(first_cpu)->probe.retire) {
-        error_setg(errp, "a machine has room for one pmuv3 device");
+    if (!pmu_device_claim_cpus(device, errp)) {
         return;
     }
-    geometry->width = neoverse_n1.width;
-    CPU_FOREACH (cs) {
-        PmuCpu *s = (PmuCpu *)cpu_env(cs)->probe.space;
-
-        QEMU_BUILD_BUG_ON(sizeof(*s) > sizeof(cpu_env(cs)->probe.space));
-        pmu_cpu_attach(s, ARM_CPU(cs), geometry);
-        vmstate_register(NULL, cs->cpu_index, &vmstate_pmu, s);
+    CPU_FOREACH (cpu) {
+        if (pmu_device_covers(device, cpu)) {
+            probe_set_core(cpu, core, &device->timing);
+            vmstate_register(NULL, cpu->cpu_index, &vmstate_pmuv3,
+                             pmuv3_attach(ARM_CPU(cpu), core));
+        }
     }
 }
 
-static void pmuv3_class_init(ObjectClass *oc, void *data)
+static void pmuv3_device_class_init(ObjectClass *class, void *data)
 {
-    DeviceClass *dc = DEVICE_CLASS(oc);
-
-    dc->desc = "Arm PMUv3 with exact counts and a timing model, for each CPU";
-    dc->realize = pmuv3_realize;
-    dc->hotpluggable = false;
-    set_bit(DEVICE_CATEGORY_MISC, dc->categories);
-    timing_add_properties(oc, offsetof(Pmuv3Device, geometry), &neoverse_n1);
+    DEVICE_CLASS(class)->realize = pmuv3_device_realize;
 }
 
-static const TypeInfo types[] = {
-    {
-        .name = TYPE_PMUV3,
-        .parent = TYPE_DEVICE,
-        .instance_size = sizeof(Pmuv3Device),
-        .class_init = pmuv3_class_init,
-    },
-};
+static void pmuv3_device_register_types(void)
+{
+    static const TypeInfo info = {
+        .name = TYPE_ARM_PMU,
+        .parent = TYPE_PMU_DEVICE,
+        .abstract = true,
+        .class_init = pmuv3_device_class_init,
+    };
 
-DEFINE_TYPES(types)
+    type_register_static(&info);
+    pmu_device_register_cores(TYPE_ARM_PMU, arm_cores);
+}
+
+type_init(pmuv3_device_register_types)

@@ -1,6 +1,11 @@
 /*
- * The PMUv3 counters. Every exception level is taken to be Non-secure, and
- * nothing counts at EL3.
+ * A PMUv3 has up to 31 event counters and a cycle counter. PMEVTYPER selects a
+ * counter's event, and the exception levels at which it counts. A counter that
+ * wraps sets its bit in PMOVS, and the interrupt line is high while such a bit
+ * is enabled in PMINTEN. EL2 can keep the upper counters for itself, with
+ * MDCR_EL2.
+ *
+ * Every exception level is taken to be Non-secure, and nothing counts at EL3.
  *
  * A period that is shorter than the way out of the interrupt's own handler
  * overflows again before the interrupted code has moved. On silicon Linux then
@@ -8,34 +13,38 @@
  * The architecture lets an interrupt be late, so after a few such returns ours
  * waits for HOLD_INSTRUCTIONS.
  *
+ * Arm Architecture Reference Manual for A-profile (DDI 0487): "The Performance
+ * Monitors Extension".
+ *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "hw-pmu/arm/pmuv3.h"
 
-#include <string.h>
+#include "hw-common/fields.h"
 
-#include "hw-pmu/arm/events.h"
+#define PMCR_E REG_BIT(0)
+#define PMCR_P REG_BIT(1)
+#define PMCR_C REG_BIT(2)
+#define PMCR_D REG_BIT(3)
+#define PMCR_DP REG_BIT(5)
+#define PMCR_LC REG_BIT(6)
+#define PMCR_LP REG_BIT(7)
+#define PMCR_N REG_FIELD(15, 11)
 
-#define PMCR_E (1u << 0)
-#define PMCR_P (1u << 1)
-#define PMCR_C (1u << 2)
-#define PMCR_D (1u << 3)
-#define PMCR_DP (1u << 5)
-#define PMCR_LC (1u << 6)
-#define PMCR_LP (1u << 7)
-#define PMCR_N_SHIFT 11
-#define PMCR_N (0x1fu << PMCR_N_SHIFT)
+#define MDCR_HPMN REG_FIELD(4, 0)
+#define MDCR_HPME REG_BIT(7)
+#define MDCR_HPMD REG_BIT(17)
+#define MDCR_HCCD REG_BIT(23)
+#define MDCR_HLP REG_BIT(26)
 
-#define MDCR_HPMN 0x1fu
-#define MDCR_HPME (1u << 7)
-#define MDCR_HPMD (1u << 17)
-#define MDCR_HCCD (1u << 23)
-#define MDCR_HLP (1u << 26)
+#define PMEVTYPER_EVTCOUNT REG_FIELD(15, 0)
+#define PMEVTYPER_NSH REG_BIT(27) /* count at EL2 */
+#define PMEVTYPER_U REG_BIT(30)   /* do not count at EL0 */
+#define PMEVTYPER_P REG_BIT(31)   /* nor at EL1 */
 
-#define TYPE_EVENT 0xffffu
-#define TYPE_INCLUDE_EL2 (1u << 27)
-#define TYPE_EXCLUDE_EL0 (1u << 30)
-#define TYPE_EXCLUDE_EL1 (1u << 31)
+/* PMCEID2 and PMCEID3 describe the common events from here on. */
+#define EXTENDED_EVENTS 0x4000
+#define EVENTS_PER_PMCEID 32
 
 #define MAX_FUTILE_RETURNS 4
 #define HOLD_INSTRUCTIONS 2000
@@ -48,114 +57,120 @@
     for (uint32_t rest_ = (mask), n; rest_ && (n = __builtin_ctz(rest_), 1); \
          rest_ &= rest_ - 1)
 
-static unsigned event_counters(const Pmuv3 *pmu)
+static unsigned pmuv3_event_counters(const Pmuv3 *pmu)
 {
-    return (pmu->pmcr_id & PMCR_N) >> PMCR_N_SHIFT;
+    return REG_GET(pmu->pmcr_id, PMCR_N);
 }
 
 /* The number of event counters that are not reserved for EL2. */
-static unsigned shared_counters(const Pmuv3 *pmu)
+static unsigned pmuv3_shared_counters(const Pmuv3 *pmu)
 {
-    unsigned hpmn = pmu->mdcr_el2 & MDCR_HPMN;
+    unsigned hpmn = pmu->regs.mdcr_el2 & MDCR_HPMN;
 
-    return pmu->has_el2 && hpmn < event_counters(pmu) ? hpmn
-                                                      : event_counters(pmu);
+    return pmu->has_el2 && hpmn < pmuv3_event_counters(pmu)
+               ? hpmn
+               : pmuv3_event_counters(pmu);
 }
 
-static uint32_t visible_counters(const Pmuv3 *pmu, unsigned el)
+static uint32_t pmuv3_visible_counters(const Pmuv3 *pmu, unsigned el)
 {
-    unsigned count = el < 2 ? shared_counters(pmu) : event_counters(pmu);
+    unsigned count =
+        el < 2 ? pmuv3_shared_counters(pmu) : pmuv3_event_counters(pmu);
 
     return CYCLE_BIT | ((1u << count) - 1);
 }
 
-static bool is_reserved(const Pmuv3 *pmu, unsigned n)
+static bool pmuv3_is_reserved(const Pmuv3 *pmu, unsigned n)
 {
-    return !(visible_counters(pmu, 0) >> n & 1);
+    return !(pmuv3_visible_counters(pmu, 0) >> n & 1);
 }
 
 /* The counters whose global enable is set. */
-static uint32_t switched_on(const Pmuv3 *pmu)
+static uint32_t pmuv3_switched_on(const Pmuv3 *pmu)
 {
-    uint32_t shared = visible_counters(pmu, 0);
+    uint32_t shared = pmuv3_visible_counters(pmu, 0);
 
-    return (pmu->pmcr & PMCR_E ? shared : 0) |
-           (pmu->mdcr_el2 & MDCR_HPME ? visible_counters(pmu, 2) & ~shared : 0);
+    return (pmu->regs.pmcr & PMCR_E ? shared : 0) |
+           (pmu->regs.mdcr_el2 & MDCR_HPME
+                ? pmuv3_visible_counters(pmu, 2) & ~shared
+                : 0);
 }
 
-static bool is_prohibited_at_el2(const Pmuv3 *pmu, unsigned n)
+static bool pmuv3_is_prohibited_at_el2(const Pmuv3 *pmu, unsigned n)
 {
     if (n == PMUV3_CYCLE_COUNTER) {
-        return (pmu->mdcr_el2 & MDCR_HPMD && pmu->pmcr & PMCR_DP) ||
-               (pmu->mdcr_el2 & MDCR_HCCD && pmu->has_long_counters);
+        return (pmu->regs.mdcr_el2 & MDCR_HPMD && pmu->regs.pmcr & PMCR_DP) ||
+               (pmu->regs.mdcr_el2 & MDCR_HCCD && pmu->has_long_counters);
     }
-    return pmu->mdcr_el2 & MDCR_HPMD && !is_reserved(pmu, n);
+    return pmu->regs.mdcr_el2 & MDCR_HPMD && !pmuv3_is_reserved(pmu, n);
 }
 
 /* A bit for each exception level at which counter @n now counts. */
-static unsigned levels_of(const Pmuv3 *pmu, unsigned n)
+static unsigned pmuv3_levels_of(const Pmuv3 *pmu, unsigned n)
 {
-    uint32_t type = pmu->types[n];
+    uint32_t type = pmu->regs.pmevtyper[n];
 
-    if (!((pmu->enabled & switched_on(pmu)) >> n & 1)) {
+    if (!((pmu->regs.pmcnten & pmuv3_switched_on(pmu)) >> n & 1)) {
         return 0;
     }
-    return (type & TYPE_EXCLUDE_EL0 ? 0 : 1) |
-           (type & TYPE_EXCLUDE_EL1 ? 0 : 2) |
-           (type & TYPE_INCLUDE_EL2 && !is_prohibited_at_el2(pmu, n) ? 4 : 0);
+    return !(type & PMEVTYPER_U) << 0 | !(type & PMEVTYPER_P) << 1 |
+           (type & PMEVTYPER_NSH && !pmuv3_is_prohibited_at_el2(pmu, n)) << 2;
 }
 
-static uint64_t width_mask(const Pmuv3 *pmu, unsigned n)
+static uint64_t pmuv3_width_mask(const Pmuv3 *pmu, unsigned n)
 {
     return n == PMUV3_CYCLE_COUNTER || pmu->has_long_counters ? UINT64_MAX
                                                               : UINT32_MAX;
 }
 
 /* The bits whose carry is an overflow. */
-static uint64_t overflow_mask(const Pmuv3 *pmu, unsigned n)
+static uint64_t pmuv3_overflow_mask(const Pmuv3 *pmu, unsigned n)
 {
-    bool is_long = pmu->pmcr & PMCR_LP;
+    bool is_long = pmu->regs.pmcr & PMCR_LP;
 
     if (n == PMUV3_CYCLE_COUNTER) {
-        is_long = pmu->pmcr & PMCR_LC;
-    } else if (is_reserved(pmu, n)) {
-        is_long = pmu->mdcr_el2 & MDCR_HLP;
+        is_long = pmu->regs.pmcr & PMCR_LC;
+    } else if (pmuv3_is_reserved(pmu, n)) {
+        is_long = pmu->regs.mdcr_el2 & MDCR_HLP;
     }
-    return is_long ? width_mask(pmu, n) : UINT32_MAX;
+    return is_long ? pmuv3_width_mask(pmu, n) : UINT32_MAX;
 }
 
 /* How many events counter @n can take without an overflow. */
-static uint64_t headroom(const Pmuv3 *pmu, unsigned n)
+static uint64_t pmuv3_headroom(const Pmuv3 *pmu, unsigned n)
 {
-    return ~pmu->values[n] & overflow_mask(pmu, n);
+    return ~pmu->regs.pmevcntr[n] & pmuv3_overflow_mask(pmu, n);
 }
 
-static bool counts_event(const Pmuv3 *pmu, unsigned n, uint32_t code)
+static bool pmuv3_counts_event(const Pmuv3 *pmu, unsigned n, uint32_t code)
 {
-    return n < event_counters(pmu) && (pmu->types[n] & TYPE_EVENT) == code;
+    return n < pmuv3_event_counters(pmu) &&
+           (pmu->regs.pmevtyper[n] & PMEVTYPER_EVTCOUNT) == code;
 }
 
 /* Return whether the counter overflowed. */
-static bool add(Pmuv3 *pmu, unsigned n, uint64_t events)
+static bool pmuv3_add(Pmuv3 *pmu, unsigned n, uint64_t events)
 {
-    bool overflows = events > headroom(pmu, n);
+    bool overflows = events > pmuv3_headroom(pmu, n);
 
-    pmu->values[n] = (pmu->values[n] + events) & width_mask(pmu, n);
+    pmu->regs.pmevcntr[n] =
+        (pmu->regs.pmevcntr[n] + events) & pmuv3_width_mask(pmu, n);
     if (!overflows) {
         return false;
     }
-    pmu->overflows |= 1u << n;
-    if (n % 2 == 0 && overflow_mask(pmu, n) == UINT32_MAX &&
-        counts_event(pmu, n + 1, PMUV3_CHAIN) && levels_of(pmu, n + 1)) {
-        add(pmu, n + 1, 1);
+    pmu->regs.pmovs |= 1u << n;
+    if (n % 2 == 0 && pmuv3_overflow_mask(pmu, n) == UINT32_MAX &&
+        pmuv3_counts_event(pmu, n + 1, PMUV3_CHAIN) &&
+        pmuv3_levels_of(pmu, n + 1)) {
+        pmuv3_add(pmu, n + 1, 1);
     }
     return true;
 }
 
-static bool is_divided(const Pmuv3 *pmu, unsigned n)
+static bool pmuv3_is_divided(const Pmuv3 *pmu, unsigned n)
 {
     return n == PMUV3_CYCLE_COUNTER &&
-           (pmu->pmcr & (PMCR_D | PMCR_LC)) == PMCR_D;
+           (pmu->regs.pmcr & (PMCR_D | PMCR_LC)) == PMCR_D;
 }
 
 /* Returns whether a hold has just ended. */
@@ -163,216 +178,271 @@ static bool pmuv3_count_hold(Pmuv3 *pmu)
 {
     uint64_t retired;
 
-    if (!pmu->hold_left) {
+    if (!pmu->hold.left) {
         return false;
     }
-    retired = meter_take(&pmu->hold_meter, pmu->retire);
-    pmu->hold_left -= retired < pmu->hold_left ? retired : pmu->hold_left;
-    return !pmu->hold_left;
+    retired = meter_take(&pmu->hold.meter, &pmu->units->retire);
+    pmu->hold.left -= retired < pmu->hold.left ? retired : pmu->hold.left;
+    return !pmu->hold.left;
 }
 
 void pmuv3_hold(Pmuv3 *pmu, uint64_t instructions)
 {
-    pmu->hold_left = instructions;
-    meter_start(&pmu->hold_meter, pmu->retire, SIGNALS(INSTRUCTIONS),
+    pmu->hold.left = instructions;
+    meter_start(&pmu->hold.meter, &pmu->units->retire, SIGNALS(INSTRUCTIONS),
                 ALL_LEVELS);
 }
 
-void pmuv3_exception_return(Pmuv3 *pmu)
+static void pmuv3_depart(Unit *unit, const Flow *flow)
 {
+    Pmuv3 *pmu = (Pmuv3 *)unit;
+
+    if (flow->kind != FLOW_EXCEPTION_RETURN) {
+        return;
+    }
     if (pmuv3_interrupt_level(pmu)) {
-        pmu->futile_returns++;
-    } else if (!pmu->hold_left) {
-        pmu->futile_returns = 0;
+        pmu->hold.futile_returns++;
+    } else if (!pmu->hold.left) {
+        pmu->hold.futile_returns = 0;
     }
 }
 
 bool pmuv3_count(Pmuv3 *pmu)
 {
     bool released = pmuv3_count_hold(pmu), overflowed = false;
-    bool was_idle = !pmu->hold_left && !pmuv3_interrupt_level(pmu);
+    bool was_idle = !pmu->hold.left && !pmuv3_interrupt_level(pmu);
 
-    FOR_EACH_COUNTER(n, pmu->metered)
-    {
-        uint64_t events = meter_take(&pmu->meters[n], pmu->retire);
+    FOR_EACH_COUNTER (n, pmu->metered) {
+        uint64_t events = meter_take(&pmu->meters[n], &pmu->units->retire);
 
-        if (is_divided(pmu, n)) {
-            events += pmu->undivided_cycles;
-            pmu->undivided_cycles = events % CYCLE_DIVISOR;
+        if (pmuv3_is_divided(pmu, n)) {
+            events += pmu->regs.undivided_cycles;
+            pmu->regs.undivided_cycles = events % CYCLE_DIVISOR;
             events /= CYCLE_DIVISOR;
         }
-        overflowed |= add(pmu, n, events);
+        overflowed |= pmuv3_add(pmu, n, events);
     }
-    if (overflowed && was_idle && pmu->futile_returns >= MAX_FUTILE_RETURNS) {
+    if (overflowed && was_idle &&
+        pmu->hold.futile_returns >= MAX_FUTILE_RETURNS) {
         pmuv3_hold(pmu, HOLD_INSTRUCTIONS);
-        pmu->held();
+        pmu->host->limit(pmu, PMUV3_LIMIT_THROTTLING);
     }
     return overflowed || released;
 }
 
-void pmuv3_budget(Pmuv3 *pmu)
+static bool pmuv3_plan(Unit *unit, Retire *r)
 {
-    budget_begin(pmu->retire);
-    if (pmu->hold_left) {
-        budget_add(pmu->retire, &pmu->hold_meter, pmu->hold_left);
+    Pmuv3 *pmu = (Pmuv3 *)unit;
+    bool due = pmuv3_count(pmu);
+
+    if (pmu->hold.left) {
+        budget_add(r, &pmu->hold.meter, pmu->hold.left);
     }
-    FOR_EACH_COUNTER(n, pmu->metered)
-    {
-        uint64_t room = headroom(pmu, n);
+    FOR_EACH_COUNTER (n, pmu->metered) {
+        uint64_t room = pmuv3_headroom(pmu, n);
         uint64_t distance = (room < UINT32_MAX ? room : UINT32_MAX) + 1;
 
-        if (is_divided(pmu, n)) {
+        if (pmuv3_is_divided(pmu, n)) {
             distance = distance * CYCLE_DIVISOR -
-                       pmu->undivided_cycles % CYCLE_DIVISOR;
+                       pmu->regs.undivided_cycles % CYCLE_DIVISOR;
         }
-        budget_add(pmu->retire, &pmu->meters[n], distance);
+        budget_add(r, &pmu->meters[n], distance);
+    }
+    return due;
+}
+
+static void pmuv3_serve(Unit *unit)
+{
+    Pmuv3 *pmu = (Pmuv3 *)unit;
+
+    pmu->host->update_interrupt(pmu);
+}
+
+static void pmuv3_flow(Unit *unit, const Flow *flow)
+{
+    Pmuv3 *pmu = (Pmuv3 *)unit;
+
+    FOR_EACH_COUNTER (n, flow->to_aarch32 ? pmu->metered : 0) {
+        if (pmu->meters[n].levels >> flow->to_level & 1) {
+            pmu->host->limit(pmu, PMUV3_LIMIT_AARCH32);
+        }
     }
 }
 
-static Signals signals_of(const Pmuv3 *pmu, unsigned n)
+static Signals pmuv3_signals_of(Pmuv3 *pmu, unsigned n)
 {
-    uint32_t code = pmu->types[n] & TYPE_EVENT;
-    Signals signals =
-        n == PMUV3_CYCLE_COUNTER ? SIGNALS(CYCLES) : pmuv3_event_signals(code);
+    uint32_t code = pmu->regs.pmevtyper[n] & PMEVTYPER_EVTCOUNT;
+    const PmuEvent *event;
 
-    if (!signals && code != PMUV3_SW_INCR && code != PMUV3_CHAIN) {
-        pmu->unmodelled(code);
+    if (n == PMUV3_CYCLE_COUNTER) {
+        return SIGNALS(CYCLES);
     }
-    return signals;
+    event = core_find_event(pmu->core, code);
+    if (!event && code != PMUV3_SW_INCR && code != PMUV3_CHAIN) {
+        pmu->host->unmodelled(pmu, code);
+    }
+    return event ? event->signals : 0;
+}
+
+uint32_t pmuv3_pmceid(const Core *core, unsigned number)
+{
+    uint32_t first =
+        number / 2 * EXTENDED_EVENTS + number % 2 * EVENTS_PER_PMCEID;
+    uint32_t bits = 0;
+
+    for (uint32_t code = first; code < first + EVENTS_PER_PMCEID; code++) {
+        if (core_find_event(core, code) || code == PMUV3_SW_INCR ||
+            code == PMUV3_CHAIN) {
+            bits |= 1u << (code - first);
+        }
+    }
+    return bits;
 }
 
 void pmuv3_restart(Pmuv3 *pmu)
 {
     pmu->metered = 0;
-    FOR_EACH_COUNTER(n, pmu->enabled)
-    {
-        unsigned levels = levels_of(pmu, n);
-        Signals signals = levels ? signals_of(pmu, n) : 0;
+    FOR_EACH_COUNTER (n, pmu->regs.pmcnten) {
+        unsigned levels = pmuv3_levels_of(pmu, n);
+        Signals signals = levels ? pmuv3_signals_of(pmu, n) : 0;
 
         if (signals) {
-            meter_start(&pmu->meters[n], pmu->retire, signals, levels);
+            meter_start(&pmu->meters[n], &pmu->units->retire, signals, levels);
             pmu->metered |= 1u << n;
         }
     }
-    pmuv3_budget(pmu);
+    units_replan(pmu->units);
 }
 
 bool pmuv3_interrupt_level(const Pmuv3 *pmu)
 {
-    return !pmu->hold_left &&
-           pmu->overflows & pmu->interrupts & switched_on(pmu);
+    return !pmu->hold.left &&
+           pmu->regs.pmovs & pmu->regs.pminten & pmuv3_switched_on(pmu);
 }
 
 void pmuv3_reset(Pmuv3 *pmu)
 {
-    memset(&pmu->pmcr, 0, sizeof(*pmu) - offsetof(Pmuv3, pmcr));
-    pmu->mdcr_el2 = event_counters(pmu);
+    pmu->regs = (Pmuv3Registers){.mdcr_el2 = pmuv3_event_counters(pmu)};
+    pmu->hold = (Pmuv3Hold){0};
     pmuv3_restart(pmu);
+}
+
+void pmuv3_init(Pmuv3 *pmu)
+{
+    static const UnitOps ops = {
+        .plan = pmuv3_plan,
+        .serve = pmuv3_serve,
+        .flow = pmuv3_flow,
+        .depart = pmuv3_depart,
+    };
+
+    pmu->unit.ops = &ops;
+    units_add(pmu->units, &pmu->unit);
+    pmuv3_reset(pmu);
 }
 
 uint64_t pmuv3_read(Pmuv3 *pmu, unsigned el, Pmuv3Register reg,
                     unsigned counter)
 {
-    uint32_t visible = visible_counters(pmu, el);
+    uint32_t visible = pmuv3_visible_counters(pmu, el);
 
     pmuv3_count(pmu);
     switch (reg) {
     case PMUV3_PMCR:
-        return (pmu->pmcr_id & ~PMCR_N) | pmu->pmcr |
-               (uint32_t)(__builtin_popcount(visible) - 1) << PMCR_N_SHIFT;
+        return (pmu->pmcr_id & ~PMCR_N) | pmu->regs.pmcr |
+               REG_PUT(PMCR_N, __builtin_popcount(visible) - 1);
     case PMUV3_PMCNTENSET:
     case PMUV3_PMCNTENCLR:
-        return pmu->enabled & visible;
+        return pmu->regs.pmcnten & visible;
     case PMUV3_PMINTENSET:
     case PMUV3_PMINTENCLR:
-        return pmu->interrupts & visible;
+        return pmu->regs.pminten & visible;
     case PMUV3_PMOVSSET:
     case PMUV3_PMOVSCLR:
-        return pmu->overflows & visible;
+        return pmu->regs.pmovs & visible;
     case PMUV3_PMEVCNTR:
-        return visible >> counter & 1 ? pmu->values[counter] : 0;
+        return visible >> counter & 1 ? pmu->regs.pmevcntr[counter] : 0;
     case PMUV3_PMEVTYPER:
-        return visible >> counter & 1 ? pmu->types[counter] : 0;
+        return visible >> counter & 1 ? pmu->regs.pmevtyper[counter] : 0;
     default:
         return 0;
     }
 }
 
-static void write_pmcr(Pmuv3 *pmu, uint32_t visible, uint32_t value)
+static void pmuv3_write_pmcr(Pmuv3 *pmu, uint32_t visible, uint32_t value)
 {
     uint32_t cleared = (value & PMCR_P ? visible & ~CYCLE_BIT : 0) |
                        (value & PMCR_C ? CYCLE_BIT : 0);
 
-    FOR_EACH_COUNTER(n, cleared)
-    {
-        pmu->values[n] = 0;
+    FOR_EACH_COUNTER (n, cleared) {
+        pmu->regs.pmevcntr[n] = 0;
     }
-    pmu->pmcr = value & (PMCR_E | PMCR_D | PMCR_DP | PMCR_LC |
-                         (pmu->has_long_counters ? PMCR_LP : 0));
+    pmu->regs.pmcr = value & (PMCR_E | PMCR_D | PMCR_DP | PMCR_LC |
+                              (pmu->has_long_counters ? PMCR_LP : 0));
 }
 
-static void increment(Pmuv3 *pmu, unsigned el, uint32_t counters)
+static void pmuv3_increment(Pmuv3 *pmu, unsigned el, uint32_t counters)
 {
-    FOR_EACH_COUNTER(n, counters)
-    {
-        if (counts_event(pmu, n, PMUV3_SW_INCR) &&
-            levels_of(pmu, n) >> el & 1) {
-            add(pmu, n, 1);
+    FOR_EACH_COUNTER (n, counters) {
+        if (pmuv3_counts_event(pmu, n, PMUV3_SW_INCR) &&
+            pmuv3_levels_of(pmu, n) >> el & 1) {
+            pmuv3_add(pmu, n, 1);
         }
     }
 }
 
-static uint32_t type_mask(const Pmuv3 *pmu, unsigned n)
+static uint32_t pmuv3_type_mask(const Pmuv3 *pmu, unsigned n)
 {
-    return TYPE_EXCLUDE_EL0 | TYPE_EXCLUDE_EL1 |
-           (pmu->has_el2 ? TYPE_INCLUDE_EL2 : 0) |
-           (n == PMUV3_CYCLE_COUNTER ? 0 : TYPE_EVENT);
+    return PMEVTYPER_U | PMEVTYPER_P | (pmu->has_el2 ? PMEVTYPER_NSH : 0) |
+           (n == PMUV3_CYCLE_COUNTER ? 0 : PMEVTYPER_EVTCOUNT);
 }
 
 void pmuv3_write(Pmuv3 *pmu, unsigned el, Pmuv3Register reg, unsigned counter,
                  uint64_t value)
 {
-    uint32_t visible = visible_counters(pmu, el);
+    uint32_t visible = pmuv3_visible_counters(pmu, el);
     uint32_t bits = value & visible;
 
     pmuv3_count(pmu);
     switch (reg) {
     case PMUV3_PMCR:
-        write_pmcr(pmu, visible, value);
+        pmuv3_write_pmcr(pmu, visible, value);
         break;
     case PMUV3_PMCNTENSET:
-        pmu->enabled |= bits;
+        pmu->regs.pmcnten |= bits;
         break;
     case PMUV3_PMCNTENCLR:
-        pmu->enabled &= ~bits;
+        pmu->regs.pmcnten &= ~bits;
         break;
     case PMUV3_PMINTENSET:
-        pmu->interrupts |= bits;
+        pmu->regs.pminten |= bits;
         break;
     case PMUV3_PMINTENCLR:
-        pmu->interrupts &= ~bits;
+        pmu->regs.pminten &= ~bits;
         break;
     case PMUV3_PMOVSSET:
-        pmu->overflows |= bits;
+        pmu->regs.pmovs |= bits;
         break;
     case PMUV3_PMOVSCLR:
-        pmu->overflows &= ~bits;
+        pmu->regs.pmovs &= ~bits;
         break;
     case PMUV3_PMSWINC:
-        increment(pmu, el, bits);
+        pmuv3_increment(pmu, el, bits);
         break;
     case PMUV3_PMEVCNTR:
         if (visible >> counter & 1) {
-            pmu->values[counter] = value & width_mask(pmu, counter);
+            pmu->regs.pmevcntr[counter] =
+                value & pmuv3_width_mask(pmu, counter);
         }
         break;
     case PMUV3_PMEVTYPER:
         if (visible >> counter & 1) {
-            pmu->types[counter] = value & type_mask(pmu, counter);
+            pmu->regs.pmevtyper[counter] =
+                value & pmuv3_type_mask(pmu, counter);
         }
         break;
     case PMUV3_MDCR_EL2:
-        pmu->mdcr_el2 = value;
+        pmu->regs.mdcr_el2 = value;
         break;
     }
     pmuv3_restart(pmu);

@@ -7,8 +7,6 @@
  */
 #include "qemu/osdep.h"
 #include "hw/irq.h"
-#include "qemu/bitmap.h"
-#include "qemu/log.h"
 #include "qemu/main-loop.h"
 #include "trace/trace-hw_pmu.h"
 
@@ -16,10 +14,20 @@
 #include "internals.h"
 #include "cpregs.h"
 
-#include "hw-pmu/arm/events.h"
-#include "probe/arm/probe.h"
+#include "hw-common/fields.h"
+#include "hw-common/note.h"
+#include "probe/probe.h"
 
-#define EVENT_CODES 0x10000
+/* IMP, IDCODE and N, which say what the PMU is. */
+#define PMCR_ID_FIELDS REG_FIELD(31, 11)
+
+/*
+ * With CRn 14, CRm and op2 hold a counter's number, and one bit of CRm tells
+ * its PMEVTYPER from its PMEVCNTR.
+ */
+#define CRM_IS_PMEVTYPER REG_BIT(2)
+#define CRM_COUNTER_GROUP REG_FIELD(1, 0)
+#define COUNTERS_PER_GROUP 8
 
 /* PMSELR chooses the counter. */
 #define SELECTED PMUV3_COUNTERS
@@ -29,69 +37,38 @@ typedef struct Target {
     unsigned counter;
 } Target;
 
-static PmuCpu *pmu_of(CPUARMState *env)
+static void pmuv3_update_interrupt(Pmuv3 *pmu)
 {
-    return container_of(env->probe.retire, PmuCpu, vcpu);
-}
-
-static void report_unmodelled(uint32_t code)
-{
-    static DECLARE_BITMAP(reported, EVENT_CODES);
-
-    if (!test_bit(code, reported)) {
-        set_bit_atomic(code, reported);
-        qemu_log_mask(LOG_UNIMP,
-                      "pmuv3: event 0x%x is not modelled, and counts 0\n",
-                      code);
-    }
-}
-
-static void report_held(void)
-{
-    static bool told;
-
-    if (!qatomic_xchg(&told, true)) {
-        qemu_log_mask(LOG_UNIMP,
-                      "pmuv3: throttling is not modelled, so a period that its "
-                      "own interrupt outlasts loses samples; lengthen it, or "
-                      "sample only user code\n");
-    }
-}
-
-void pmu_cpu_exception_return(CPUARMState *env)
-{
-    pmuv3_exception_return(&pmu_of(env)->pmu);
-}
-
-static bool update(RetireVcpu *vcpu)
-{
-    PmuCpu *s = container_of(vcpu, PmuCpu, vcpu);
-    bool overflowed = pmuv3_count(&s->pmu);
-
-    pmuv3_budget(&s->pmu);
-    return overflowed;
-}
-
-static void serve(RetireVcpu *vcpu)
-{
-    PmuCpu *s = container_of(vcpu, PmuCpu, vcpu);
-    bool level = pmuv3_interrupt_level(&s->pmu);
+    Pmuv3Cpu *s = container_of(pmu, Pmuv3Cpu, pmu);
+    bool level = pmuv3_interrupt_level(pmu);
 
     if (level != s->irq_level) {
         BQL_LOCK_GUARD();
-        trace_pmuv3_interrupt(vcpu->cpu->cpu_index, level);
+        trace_pmuv3_interrupt(CPU(s->cpu)->cpu_index, level);
         s->irq_level = level;
-        qemu_set_irq(ARM_CPU(vcpu->cpu)->pmu_interrupt, level);
+        qemu_set_irq(s->cpu->pmu_interrupt, level);
     }
 }
 
-static void publish_tiers(RetireVcpu *vcpu)
+static void pmuv3_note_event(Pmuv3 *pmu, uint32_t code)
 {
-    probe_publish(cpu_env(vcpu->cpu));
+    note_event(pmu->core->device, code, 0);
+}
+
+static void pmuv3_note_limit(Pmuv3 *pmu, Pmuv3Limit limit)
+{
+    static const char *const texts[] = {
+        [PMUV3_LIMIT_THROTTLING] =
+            "throttling is not modelled, so a period that its own interrupt "
+            "outlasts loses samples; lengthen it, or sample only user code",
+        [PMUV3_LIMIT_AARCH32] = "32-bit code is not modelled, and counts 0",
+    };
+
+    note_limit(pmu->core->device, texts[limit]);
 }
 
 /* The AArch32 and AArch64 views of a register share CRn, CRm and op2. */
-static bool find_target(const ARMCPRegInfo *ri, Target *target)
+static bool pmuv3_find_target(const ARMCPRegInfo *ri, Target *target)
 {
     static const struct {
         uint8_t crm, opc2;
@@ -118,8 +95,10 @@ static bool find_target(const ARMCPRegInfo *ri, Target *target)
         return true;
     }
     if (ri->crn == 14) {
-        *target = (Target){ri->crm & 4 ? PMUV3_PMEVTYPER : PMUV3_PMEVCNTR,
-                           (ri->crm & 3) << 3 | ri->opc2};
+        *target = (Target){
+            ri->crm & CRM_IS_PMEVTYPER ? PMUV3_PMEVTYPER : PMUV3_PMEVCNTR,
+            REG_GET(ri->crm, CRM_COUNTER_GROUP) * COUNTERS_PER_GROUP +
+                ri->opc2};
         return true;
     }
     for (size_t i = 0; i < ARRAY_SIZE(crn9) && ri->crn == 9; i++) {
@@ -131,114 +110,118 @@ static bool find_target(const ARMCPRegInfo *ri, Target *target)
     return false;
 }
 
-static Target target_of(CPUARMState *env, const ARMCPRegInfo *ri)
+static Target pmuv3_target_of(CPUARMState *env, const ARMCPRegInfo *ri)
 {
     Target target = {0};
 
-    find_target(ri, &target);
+    pmuv3_find_target(ri, &target);
     if (target.counter == SELECTED) {
         target.counter = env->cp15.c9_pmselr % PMUV3_COUNTERS;
     }
     return target;
 }
 
-static uint64_t register_read(CPUARMState *env, const ARMCPRegInfo *ri)
+static uint64_t pmuv3_register_read(CPUARMState *env, const ARMCPRegInfo *ri)
 {
-    Target target = target_of(env, ri);
-    uint64_t value = pmuv3_read(&pmu_of(env)->pmu, arm_current_el(env),
-                                target.reg, target.counter);
+    Target target = pmuv3_target_of(env, ri);
+    uint64_t value =
+        pmuv3_read(ri->opaque, arm_current_el(env), target.reg, target.counter);
 
     trace_pmuv3_read(env_cpu(env)->cpu_index, ri->name, value);
     return value;
 }
 
-static void write_target(CPUARMState *env, Target target, uint64_t value)
+static void pmuv3_write_target(CPUARMState *env, Pmuv3 *pmu, Target target,
+                               uint64_t value)
 {
-    PmuCpu *s = pmu_of(env);
-
-    /* The writing instruction counts under the old settings. */
-    retire_vcpu_complete(&s->vcpu, SIGNAL_NOT_BRANCH, env->pc + 4);
-    pmuv3_write(&s->pmu, arm_current_el(env), target.reg, target.counter,
-                value);
-    serve(&s->vcpu);
-    retire_vcpu_replan(&s->vcpu);
+    probe_retire_write(env_cpu(env));
+    pmuv3_write(pmu, arm_current_el(env), target.reg, target.counter, value);
+    pmuv3_update_interrupt(pmu);
 }
 
-static void register_write(CPUARMState *env, const ARMCPRegInfo *ri,
-                           uint64_t value)
+static void pmuv3_register_write(CPUARMState *env, const ARMCPRegInfo *ri,
+                                 uint64_t value)
 {
-    Target target = target_of(env, ri);
+    Target target = pmuv3_target_of(env, ri);
 
     trace_pmuv3_write(env_cpu(env)->cpu_index, ri->name, value);
     if (target.reg == PMUV3_PMEVCNTR && ri->state == ARM_CP_STATE_AA32 &&
         !(ri->type & ARM_CP_64BIT)) {
-        value = deposit64(register_read(env, ri), 0, 32, value);
+        value = deposit64(pmuv3_register_read(env, ri), 0, 32, value);
     }
-    write_target(env, target, value);
+    pmuv3_write_target(env, ri->opaque, target, value);
 }
 
-static void mdcr_el2_write(CPUARMState *env, const ARMCPRegInfo *ri,
-                           uint64_t value)
+static void pmuv3_mdcr_el2_write(CPUARMState *env, const ARMCPRegInfo *ri,
+                                 uint64_t value)
 {
     trace_pmuv3_write(env_cpu(env)->cpu_index, ri->name, value);
     raw_write(env, ri, value);
-    write_target(env, (Target){PMUV3_MDCR_EL2}, value);
+    pmuv3_write_target(env, ri->opaque, (Target){PMUV3_MDCR_EL2}, value);
 }
 
-/* This is how the PMU learns of a reset of its CPU. */
-static void pmcr_reset(CPUARMState *env, const ARMCPRegInfo *ri)
+/* The CPU calls this in the hold phase of its own reset, as in hotplug too. */
+static void pmuv3_pmcr_reset(CPUARMState *env, const ARMCPRegInfo *ri)
 {
-    PmuCpu *s = pmu_of(env);
+    Pmuv3 *pmu = ri->opaque;
 
-    retire_leave(&s->vcpu.retire);
-    timing_reset(&s->vcpu.retire.timing);
-    pmuv3_reset(&s->pmu);
-    serve(&s->vcpu);
-    s->vcpu.retire.careful = false;
-    env->probe.tb_flags = 0;
+    retire_leave(&pmu->units->retire);
+    timing_reset(&pmu->units->retire.timing);
+    pmuv3_reset(pmu);
+    pmuv3_update_interrupt(pmu);
 }
 
-static void take_over_register(void *key, void *value, void *opaque)
+static void pmuv3_take_over_register(void *key, void *value, void *opaque)
 {
     ARMCPRegInfo *ri = value;
-    uint64_t events = pmuv3_implemented_events();
+    Pmuv3 *pmu = opaque;
     Target target;
 
     if (g_str_has_prefix(ri->name, "PMCEID")) {
-        unsigned word = ri->name[strlen("PMCEID")] - '0';
+        unsigned number = g_ascii_digit_value(ri->name[strlen("PMCEID")]);
 
-        ri->resetvalue = word < 2 ? extract64(events, 32 * word, 32) : 0;
+        ri->resetvalue = pmuv3_pmceid(pmu->core, number);
+        /* AArch64 has the last two in the upper halves of the first two. */
+        if (ri->state == ARM_CP_STATE_AA64) {
+            ri->resetvalue |= (uint64_t)pmuv3_pmceid(pmu->core, number + 2)
+                              << 32;
+        }
     } else if (g_str_equal(ri->name, "MDCR_EL2") && ri->writefn) {
-        ri->writefn = mdcr_el2_write;
+        ri->opaque = pmu;
+        ri->writefn = pmuv3_mdcr_el2_write;
         ri->raw_writefn = raw_write;
-    } else if (find_target(ri, &target)) {
+    } else if (pmuv3_find_target(ri, &target)) {
         /* The device migrates the state, and takes the BQL when it must. */
         ri->type = (ri->type | ARM_CP_NO_RAW) & ~ARM_CP_IO;
-        ri->readfn = register_read;
-        ri->writefn = register_write;
+        ri->opaque = pmu;
+        ri->readfn = pmuv3_register_read;
+        ri->writefn = pmuv3_register_write;
         if (g_str_equal(ri->name, "PMCR_EL0")) {
-            ri->resetfn = pmcr_reset;
+            ri->resetfn = pmuv3_pmcr_reset;
         }
     }
 }
 
-void pmu_cpu_attach(PmuCpu *s, ARMCPU *cpu, const TimingGeometry *geometry)
+Pmuv3Cpu *pmuv3_attach(ARMCPU *cpu, const Core *core)
 {
-    static const RetireVcpuOps ops = {update, serve, publish_tiers};
+    static const Pmuv3Host host = {
+        .update_interrupt = pmuv3_update_interrupt,
+        .unmodelled = pmuv3_note_event,
+        .limit = pmuv3_note_limit,
+    };
+    Pmuv3Cpu *s = g_new0(Pmuv3Cpu, 1);
 
-    s->vcpu.cpu = CPU(cpu);
-    s->vcpu.ops = &ops;
-    retire_init(&s->vcpu.retire, geometry);
+    s->cpu = cpu;
     s->pmu = (Pmuv3){
-        .retire = &s->vcpu.retire,
-        .pmcr_id = cpu->isar.reset_pmcr_el0 & ~0x7ff,
+        .core = core,
+        .host = &host,
+        .units = probe_units(CPU(cpu)),
+        .pmcr_id = cpu->isar.reset_pmcr_el0 & PMCR_ID_FIELDS,
         .has_el2 = arm_feature(&cpu->env, ARM_FEATURE_EL2),
         .has_long_counters = cpu_isar_feature(any_pmuv3p5, cpu),
-        .unmodelled = report_unmodelled,
-        .held = report_held,
     };
-    cpu->env.probe.retire = &s->vcpu;
-    g_hash_table_foreach(cpu->cp_regs, take_over_register, NULL);
+    pmuv3_init(&s->pmu);
+    g_hash_table_foreach(cpu->cp_regs, pmuv3_take_over_register, &s->pmu);
 
     /* The CPU's list of registers to migrate has shrunk. */
     g_free(cpu->cpreg_indexes);
@@ -246,4 +229,5 @@ void pmu_cpu_attach(PmuCpu *s, ARMCPU *cpu, const TimingGeometry *geometry)
     g_free(cpu->cpreg_vmstate_indexes);
     g_free(cpu->cpreg_vmstate_values);
     init_cpreg_list(cpu);
+    return s;
 }

@@ -9,18 +9,15 @@
 #include "cpu.h"
 
 #include "hw-pmu/arm/pmuv3.h"
-#include "probe/common/vcpu.h"
 
-typedef struct PmuCpu {
-    RetireVcpu vcpu; /* first, since generated code takes it for the whole */
+typedef struct Pmuv3Cpu {
     Pmuv3 pmu;
+    ARMCPU *cpu;
     bool irq_level;
-} PmuCpu;
+} Pmuv3Cpu;
 
-/* Take the place of the CPU's own, clock-driven PMU. */
-void pmu_cpu_attach(PmuCpu *s, ARMCPU *cpu, const TimingGeometry *geometry);
-
-/* The CPU, which has a PmuCpu, is about to complete an ERET. */
-void pmu_cpu_exception_return(CPUARMState *env);
+/* Take the place of the CPU's own, clock-driven PMU. It has its core already.
+ */
+Pmuv3Cpu *pmuv3_attach(ARMCPU *cpu, const Core *core);
 
 #endif

@@ -1,5 +1,15 @@
 /*
- * The counters: what each counts, when it runs, and what its overflow does.
+ * The counters. A general counter counts the event that its IA32_PERFEVTSEL
+ * selects, and a fixed counter always the same one. Either runs only in the
+ * rings that it is enabled for, while IA32_PERF_GLOBAL_CTRL enables it too and
+ * the counters are not frozen.
+ *
+ * A counter that wraps sets its bit in IA32_PERF_GLOBAL_STATUS. It may then
+ * write a PEBS record, and may raise the performance monitoring interrupt
+ * (PMI), which can freeze the counters and the LBR.
+ *
+ * Intel's Software Developer's Manual, volume 3B: "Architectural Performance
+ * Monitoring", up to "Architectural Performance Monitoring Version 5".
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -12,121 +22,84 @@
 #include "hw-pmu/intel/lbr.h"
 #include "hw-pmu/intel/pebs.h"
 
-#define EVTSEL_THRESHOLD (EVTSEL_CMASK | EVTSEL_INV | EVTSEL_EDGE)
+#define EVTSEL_THRESHOLD (EVTSEL_CMASK | EVTSEL_INV | EVTSEL_E)
 
-static unsigned levels_of(bool kernel, bool user)
+static unsigned intel_levels(bool kernel, bool user)
 {
     return kernel << LEVEL_KERNEL | user << LEVEL_USER;
 }
 
-static CounterSetup decode_general(IcelakePmu *pmu, uint64_t evtsel)
+static CounterSetup intel_decode_general(IntelPmu *pmu, uint64_t evtsel)
 {
+    const IntelCore *core = pmu->core;
     CounterSetup setup = {
         .interrupts = evtsel & EVTSEL_INT,
-        .adaptive = evtsel & EVTSEL_ADAPTIVE,
+        .adaptive = evtsel & EVTSEL_ADAPTIVE_RECORD,
     };
     uint16_t code = evtsel & EVTSEL_CODE;
     const PmuEvent *event;
+    uint64_t response;
 
     if (!(evtsel & EVTSEL_EN) || !code) {
         return setup;
     }
-    event = icelake_find_event(code | (evtsel & EVTSEL_THRESHOLD));
+    event = core_find_event(&core->core, code | (evtsel & EVTSEL_THRESHOLD));
     if (!event) {
-        event = icelake_find_event(code);
-        setup.thresholded = evtsel & (EVTSEL_CMASK | EVTSEL_EDGE);
+        event = core_find_event(&core->core, code);
+        setup.thresholded = evtsel & (EVTSEL_CMASK | EVTSEL_E);
     }
     if (!event) {
         pmu->host->unmodelled(pmu, code, 0);
         return setup;
     }
-    setup.signals = icelake_event_signals(event, &pmu->regs);
-    if (!setup.signals && icelake_offcore_response(event, &pmu->regs)) {
-        pmu->host->unmodelled(pmu, code,
-                              icelake_offcore_response(event, &pmu->regs));
+    setup.signals = intel_event_signals(core, event, &pmu->regs);
+    response = intel_offcore_response(core, event, &pmu->regs);
+    if (!setup.signals && response) {
+        pmu->host->unmodelled(pmu, code, response);
     }
-    setup.levels = levels_of(evtsel & EVTSEL_OS, evtsel & EVTSEL_USR);
+    setup.levels = intel_levels(evtsel & EVTSEL_OS, evtsel & EVTSEL_USR);
     return setup;
 }
 
-static CounterSetup decode_fixed(uint64_t fixed_ctrl, int n)
+static CounterSetup intel_decode_fixed(const IntelPmu *pmu, unsigned n)
 {
-    uint64_t control = fixed_ctrl >> 4 * n;
+    uint64_t control = pmu->regs.fixed_ctrl >> FIXED_STRIDE * n;
 
     return (CounterSetup){
-        .signals = icelake_find_event(FIXED_EVENT(n))->signals,
-        .levels = levels_of(control & FIXED_OS, control & FIXED_USR),
-        .interrupts = control & FIXED_PMI,
-        .adaptive = control & FIXED_ADAPTIVE,
+        .signals = core_find_event(&pmu->core->core, FIXED_EVENT(n))->signals,
+        .levels = intel_levels(control & FIXED_EN_OS, control & FIXED_EN_USR),
+        .interrupts = control & FIXED_EN_PMI,
+        .adaptive = control & FIXED_ADAPTIVE_RECORD,
     };
 }
 
-void icelake_decode(IcelakePmu *pmu)
+void intel_pmu_decode(IntelPmu *pmu)
 {
-    for (int i = 0; i < COUNTERS; i++) {
+    Timing *timing = &pmu->units->retire.timing;
+
+    FOR_EACH_COUNTER (i, intel_pmu_all_counters(pmu)) {
         pmu->counters[i].setup =
-            i < GENERAL_COUNTERS
-                ? decode_general(pmu, pmu->regs.evtsel[i])
-                : decode_fixed(pmu->regs.fixed_ctrl, i - GENERAL_COUNTERS);
+            i < FIRST_FIXED ? intel_decode_general(pmu, pmu->regs.evtsel[i])
+                            : intel_decode_fixed(pmu, i - FIRST_FIXED);
     }
-    pmu->retire->timing.slow_load_cycles =
-        MAX(pmu->regs.pebs_ld_lat, TIMING_L1_LATENCY);
+    timing->slow_load_cycles =
+        MAX(pmu->regs.pebs_ld_lat, timing->core.latency[SOURCE_L1]);
 }
 
-static bool wants_service(const IcelakePmu *pmu)
+static void intel_start_meters(IntelPmu *pmu)
 {
-    return pmu->overflowed || (pmu->skidding && !pmu->skid_left);
-}
-
-static void stop_after_each_insn(Retire *r, unsigned levels)
-{
-    budget_add(r, &(Meter){SIGNALS(INSTRUCTIONS), levels, 0}, 1);
-}
-
-static void plan(IcelakePmu *pmu)
-{
-    Retire *r = pmu->retire;
-
-    budget_begin(r);
-    for (uint64_t rest = pmu->running; rest; rest &= rest - 1) {
-        int i = first_counter(rest);
-        IcelakeCounter *counter = &pmu->counters[i];
-        unsigned levels = counter->setup.levels;
-
-        budget_add(r, &counter->events,
-                   pmu->retrying & counter_bit(i)
-                       ? 1
-                       : COUNTER_MASK + 1 - pmu->regs.counter[i]);
-        if (counter->setup.thresholded) {
-            stop_after_each_insn(r, levels);
-        }
-        if (counter->setup.thresholded || pebs_needs_addresses(pmu, i)) {
-            budget_need(r, levels, TIER_MODEL);
-        }
-    }
-    if (wants_service(pmu)) {
-        stop_after_each_insn(r, BOTH_LEVELS);
-    } else if (pmu->skidding) {
-        budget_add(r, &pmu->skid_meter, pmu->skid_left);
-    }
-    lbr_plan(pmu);
-}
-
-void icelake_restart(IcelakePmu *pmu)
-{
-    bool frozen = pmu->regs.global_status & STATUS_COUNTERS_FROZEN;
+    bool frozen = pmu->regs.global_status & STATUS_CTR_FRZ;
     uint64_t enabled = frozen ? 0 : pmu->regs.global_ctrl;
-    uint64_t metrics = GLOBAL_METRICS | counter_bit(SLOTS_COUNTER);
-    Retire *r = pmu->retire;
+    uint64_t metrics = GLOBAL_PERF_METRICS | intel_counter_bit(SLOTS_COUNTER);
+    Retire *r = &pmu->units->retire;
 
     pmu->running = 0;
-    for (uint64_t rest = enabled & GLOBAL_COUNTERS; rest; rest &= rest - 1) {
-        int i = first_counter(rest);
-        IcelakeCounter *counter = &pmu->counters[i];
+    FOR_EACH_COUNTER (i, enabled & intel_pmu_all_counters(pmu)) {
+        IntelCounter *counter = &pmu->counters[i];
         const CounterSetup *setup = &counter->setup;
 
         if (setup->levels) {
-            pmu->running |= counter_bit(i);
+            pmu->running |= intel_counter_bit(i);
             meter_start(&counter->events, r, setup->signals, setup->levels);
         }
         if (setup->thresholded) {
@@ -137,126 +110,190 @@ void icelake_restart(IcelakePmu *pmu)
                   (enabled & metrics) == metrics
                       ? pmu->counters[SLOTS_COUNTER].setup.levels
                       : 0);
-    meter_start(&pmu->skid_meter, r, SIGNALS(INSTRUCTIONS),
-                pmu->skidding ? BOTH_LEVELS : 0);
-    plan(pmu);
+    meter_start(&pmu->overflows.skid_meter, r, SIGNALS(INSTRUCTIONS),
+                pmu->overflows.skidding ? BOTH_LEVELS : 0);
 }
 
-void icelake_reset(IcelakePmu *pmu)
+void intel_pmu_restart(IntelPmu *pmu)
 {
-    memset(&pmu->regs, 0, sizeof(*pmu) - offsetof(IcelakePmu, regs));
-    pmu->regs.global_ctrl = counter_bit(GENERAL_COUNTERS - 1) * 2 - 1;
-    timing_reset(&pmu->retire->timing);
-    icelake_decode(pmu);
-    icelake_restart(pmu);
+    intel_start_meters(pmu);
+    units_replan(pmu->units);
 }
 
-static void advance(IcelakePmu *pmu, int i)
+static void intel_advance_counter(IntelPmu *pmu, int i)
 {
-    IcelakeCounter *counter = &pmu->counters[i];
-    uint64_t gain = meter_take(&counter->events, pmu->retire);
+    Retire *r = &pmu->units->retire;
+    IntelCounter *counter = &pmu->counters[i];
+    uint64_t gain = meter_take(&counter->events, r);
     uint64_t *value = &pmu->regs.counter[i];
 
     if (counter->setup.thresholded) {
-        unsigned rate =
-            counter->setup.signals & SIGNALS_IN_CYCLES ? 1 : ICELAKE_WIDTH;
+        unsigned rate = counter->setup.signals & SIGNALS_IN_CYCLES
+                            ? 1
+                            : r->timing.core.width;
 
         gain = threshold_count(&counter->threshold, pmu->regs.evtsel[i], rate,
-                               gain, meter_take(&counter->cycles, pmu->retire));
+                               gain, meter_take(&counter->cycles, r));
     }
     *value += gain;
-    if (*value > COUNTER_MASK || (gain && pmu->retrying & counter_bit(i))) {
+    if (*value > COUNTER_MASK ||
+        (gain && pmu->overflows.retrying & intel_counter_bit(i))) {
         *value &= COUNTER_MASK;
-        pmu->overflowed |= counter_bit(i);
+        pmu->overflows.unserved |= intel_counter_bit(i);
     }
 }
 
-bool icelake_update(IcelakePmu *pmu)
+void intel_pmu_count(IntelPmu *pmu)
 {
-    uint64_t skidded = meter_take(&pmu->skid_meter, pmu->retire);
+    IntelOverflows *overflows = &pmu->overflows;
+    Retire *r = &pmu->units->retire;
+    uint64_t skidded = meter_take(&overflows->skid_meter, r);
 
-    pmu->skid_left -= MIN(pmu->skid_left, skidded);
-    for (uint64_t rest = pmu->running; rest; rest &= rest - 1) {
-        advance(pmu, first_counter(rest));
+    overflows->skid_left -= MIN(overflows->skid_left, skidded);
+    FOR_EACH_COUNTER (i, pmu->running) {
+        intel_advance_counter(pmu, i);
     }
-    if (topdown_update(&pmu->topdown, pmu->retire)) {
-        pmu->overflowed |= GLOBAL_METRICS;
+    if (topdown_update(&pmu->topdown, r)) {
+        overflows->unserved |= GLOBAL_PERF_METRICS;
     }
-    plan(pmu);
-    return wants_service(pmu);
 }
 
-/* Those of these status bits whose overflow is to interrupt. */
-static uint64_t interrupting(const IcelakePmu *pmu, uint64_t overflowed)
+static void intel_stop_after_each_insn(Retire *r, unsigned levels)
 {
-    uint64_t enabled =
-        pmu->counters[SLOTS_COUNTER].setup.interrupts ? GLOBAL_METRICS : 0;
-
-    for (int i = 0; i < COUNTERS; i++) {
-        enabled |= pmu->counters[i].setup.interrupts ? counter_bit(i) : 0;
-    }
-    return overflowed & enabled;
+    budget_add(r, &(Meter){SIGNALS(INSTRUCTIONS), levels, 0}, 1);
 }
 
-static void interrupt(IcelakePmu *pmu)
+static bool intel_counters_plan(Unit *unit, Retire *r)
 {
-    IcelakeRegisters *regs = &pmu->regs;
+    IntelPmu *pmu = INTEL_PMU_OF(unit, counter_unit);
+    const IntelOverflows *overflows = &pmu->overflows;
 
-    if (regs->debugctl & DEBUGCTL_FREEZE_LBRS_ON_PMI) {
-        regs->global_status |= STATUS_LBR_FROZEN;
-    }
-    if (regs->debugctl & DEBUGCTL_FREEZE_PERFMON_ON_PMI) {
-        regs->global_status |= STATUS_COUNTERS_FROZEN;
-    }
-    if (!pmu->host->interrupt(pmu)) {
-        pmu->latched |= pmu->skidding;
-    }
-    pmu->skidding = 0;
-}
+    intel_pmu_count(pmu);
+    FOR_EACH_COUNTER (i, pmu->running) {
+        const IntelCounter *counter = &pmu->counters[i];
+        unsigned levels = counter->setup.levels;
 
-void icelake_serve(IcelakePmu *pmu, bool in_shadow)
-{
-    uint64_t causes = interrupting(pmu, pmu->overflowed);
-
-    pmu->regs.global_status |= pmu->overflowed;
-    pmu->armed &= ~pmu->overflowed;
-    pmu->retrying &= ~pmu->overflowed;
-    if (pebs_sample(pmu, pmu->overflowed & pmu->regs.pebs_enable)) {
-        pmu->regs.global_status |= STATUS_PEBS_THRESHOLD;
-        causes |= STATUS_PEBS_THRESHOLD;
-    }
-    pmu->overflowed = 0;
-
-    /* An overflow during the skid of another shares its interrupt. */
-    if (causes && !pmu->skidding) {
-        pmu->skid_left = pmu->skid;
-    }
-    pmu->skidding |= causes;
-    if (pmu->skidding && !pmu->skid_left) {
-        if (in_shadow) {
-            pmu->skid_left = 1;
-        } else {
-            interrupt(pmu);
+        budget_add(r, &counter->events,
+                   overflows->retrying & intel_counter_bit(i)
+                       ? 1
+                       : COUNTER_MASK + 1 - pmu->regs.counter[i]);
+        if (counter->setup.thresholded) {
+            intel_stop_after_each_insn(r, levels);
+        }
+        if (counter->setup.thresholded || pebs_needs_addresses(pmu, i)) {
+            budget_need(r, levels, TIER_MODEL);
         }
     }
-    icelake_restart(pmu);
+    if (overflows->unserved || (overflows->skidding && !overflows->skid_left)) {
+        intel_stop_after_each_insn(r, BOTH_LEVELS);
+        return true;
+    }
+    if (overflows->skidding) {
+        budget_add(r, &overflows->skid_meter, overflows->skid_left);
+    }
+    return false;
 }
 
-void icelake_debug_exception(IcelakePmu *pmu)
+/* The status bits whose overflow is to interrupt. */
+static uint64_t intel_interrupt_enables(const IntelPmu *pmu)
 {
-    icelake_update(pmu);
-    pmu->regs.debugctl &= ~(uint64_t)(DEBUGCTL_LBR | DEBUGCTL_BTF);
-    icelake_restart(pmu);
+    uint64_t enabled =
+        pmu->counters[SLOTS_COUNTER].setup.interrupts ? GLOBAL_PERF_METRICS : 0;
+
+    FOR_EACH_COUNTER (i, intel_pmu_all_counters(pmu)) {
+        enabled |= pmu->counters[i].setup.interrupts ? intel_counter_bit(i) : 0;
+    }
+    return enabled;
+}
+
+static void intel_raise_pmi(IntelPmu *pmu)
+{
+    IntelRegisters *regs = &pmu->regs;
+
+    if (regs->debugctl & DEBUGCTL_FREEZE_LBRS_ON_PMI) {
+        regs->global_status |= STATUS_LBR_FRZ;
+    }
+    if (regs->debugctl & DEBUGCTL_FREEZE_PERFMON_ON_PMI) {
+        regs->global_status |= STATUS_CTR_FRZ;
+    }
+    if (!pmu->host->interrupt(pmu)) {
+        pmu->overflows.latched |= pmu->overflows.skidding;
+    }
+    pmu->overflows.skidding = 0;
+}
+
+/* Set status bits, write PEBS records, and interrupt. */
+static void intel_counters_serve(Unit *unit)
+{
+    IntelPmu *pmu = INTEL_PMU_OF(unit, counter_unit);
+    IntelOverflows *overflows = &pmu->overflows;
+    bool in_shadow = pmu->host->begin_service(pmu);
+    uint64_t causes = overflows->unserved & intel_interrupt_enables(pmu);
+
+    pmu->regs.global_status |= overflows->unserved;
+    overflows->armed &= ~overflows->unserved;
+    overflows->retrying &= ~overflows->unserved;
+    if (pebs_sample(pmu, overflows->unserved & pmu->regs.pebs_enable)) {
+        pmu->regs.global_status |= STATUS_OVFBUF;
+        causes |= STATUS_OVFBUF;
+    }
+    overflows->unserved = 0;
+
+    /* An overflow during the skid of another shares its interrupt. */
+    if (causes && !overflows->skidding) {
+        overflows->skid_left = pmu->skid;
+    }
+    overflows->skidding |= causes;
+    if (overflows->skidding && !overflows->skid_left) {
+        if (in_shadow) {
+            overflows->skid_left = 1;
+        } else {
+            intel_raise_pmi(pmu);
+        }
+    }
+    intel_start_meters(pmu);
 }
 
 /*
  * Linux enables its counters a little before it unmasks. An interrupt from in
  * between is kept, or that counter would never be reloaded.
  */
-void icelake_unmasked(IcelakePmu *pmu)
+void intel_pmu_unmasked(IntelPmu *pmu)
 {
-    if (pmu->latched & pmu->regs.global_status) {
+    if (pmu->overflows.latched & pmu->regs.global_status) {
         pmu->host->interrupt(pmu);
     }
-    pmu->latched = 0;
+    pmu->overflows.latched = 0;
+}
+
+void intel_pmu_reset(IntelPmu *pmu)
+{
+    pmu->regs = (IntelRegisters){
+        .global_ctrl = GLOBAL_COUNTERS(pmu->core->general_counters, 0),
+    };
+    memset(pmu->counters, 0, sizeof(pmu->counters));
+    pmu->overflows = (IntelOverflows){0};
+    pmu->topdown = (Topdown){0};
+    pmu->lbr_cycles = 0;
+    timing_reset(&pmu->units->retire.timing);
+    intel_pmu_decode(pmu);
+    intel_pmu_restart(pmu);
+}
+
+void intel_pmu_init(IntelPmu *pmu)
+{
+    static const UnitOps counter_ops = {
+        .plan = intel_counters_plan,
+        .serve = intel_counters_serve,
+    };
+    const IntelCore *core = pmu->core;
+
+    g_assert(core->general_counters <= MAX_GENERAL_COUNTERS &&
+             core->fixed_counters <= MAX_FIXED_COUNTERS &&
+             core->lbr_entries <= MAX_LBR_ENTRIES);
+    pmu->counter_unit.ops = &counter_ops;
+    pmu->lbr_unit.ops = &lbr_unit_ops;
+    units_add(pmu->units, &pmu->counter_unit);
+    units_add(pmu->units, &pmu->lbr_unit);
+    intel_pmu_reset(pmu);
 }

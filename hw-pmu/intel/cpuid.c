@@ -1,11 +1,15 @@
 /*
- * What CPUID says about the Ice Lake PMU, its modelled caches and the TSC.
+ * Software finds the PMU through CPUID. Leaf 1 announces the debug store and
+ * IA32_PERF_CAPABILITIES, and leaf 0xA the version and the counters. Leaf 4
+ * gives the caches, here the modelled ones, and leaves 0x15 and 0x16 the TSC's
+ * rate.
+ *
+ * Intel's Software Developer's Manual, volume 2A: the CPUID instruction. Volume
+ * 3B: "Architectural Performance Monitoring Version 5".
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "hw-pmu/intel/cpuid.h"
-
-#include "hw-pmu/intel/registers.h"
 
 enum {
     LEAF_FEATURES = 1,
@@ -16,17 +20,25 @@ enum {
     LEAF_FREQUENCY = 0x16,
 };
 
-#define ECX_DTES64 (1u << 2)
-#define ECX_PDCM (1u << 15)
-#define ECX_HYPERVISOR (1u << 31)
-#define EDX_DS (1u << 21)
+#define FEATURES_ECX_DTES64 REG_BIT(2)
+#define FEATURES_ECX_PDCM REG_BIT(15)
+#define FEATURES_ECX_HYPERVISOR REG_BIT(31)
+#define FEATURES_EDX_DS REG_BIT(21)
 
-#define SEE_LEAF_CACHES 0xff01
-#define CACHE_WAYS_SHIFT 22
+/* The low byte is always 1. The descriptor 0xFF says to use leaf 4. */
+#define DESCRIPTORS_EAX_SEE_LEAF_4 0xff01
 
-#define PERFMON_VERSION 5
-#define ARCHITECTURAL_EVENTS 8
-#define ANYTHREAD_DEPRECATED (1u << 15)
+/* Each is one less than the number. */
+#define CACHES_EBX_LINE_SIZE REG_FIELD(11, 0)
+#define CACHES_EBX_WAYS REG_FIELD(31, 22)
+
+#define PERFMON_EAX_VERSION REG_FIELD(7, 0)
+#define PERFMON_EAX_COUNTERS REG_FIELD(15, 8)
+#define PERFMON_EAX_WIDTH REG_FIELD(23, 16)
+#define PERFMON_EAX_EVENTS REG_FIELD(31, 24)
+#define PERFMON_EDX_FIXED_COUNTERS REG_FIELD(4, 0)
+#define PERFMON_EDX_FIXED_WIDTH REG_FIELD(12, 5)
+#define PERFMON_EDX_ANYTHREAD_DEPRECATION REG_BIT(15)
 
 /* The crystal also drives the APIC's timer, which in QEMU has this rate. */
 #define CRYSTAL_HZ UINT64_C(1000000000)
@@ -37,7 +49,7 @@ enum {
 #define HZ_PER_MHZ 1000000
 
 /* The TSC must be exact. The crystal takes up what the ratio leaves over. */
-static CpuidLeaf icelake_tsc_leaf(uint64_t tsc_hz)
+static CpuidLeaf intel_tsc_leaf(uint64_t tsc_hz)
 {
     uint64_t denominator = (TSC_NUMERATOR * CRYSTAL_HZ + tsc_hz / 2) / tsc_hz;
 
@@ -48,38 +60,48 @@ static CpuidLeaf icelake_tsc_leaf(uint64_t tsc_hz)
     };
 }
 
-void icelake_cpuid(const Timing *timing, const CpuidSettings *settings,
-                   uint32_t leaf, uint32_t subleaf, CpuidLeaf *answer)
+static CpuidLeaf intel_perfmon_leaf(const IntelCore *core)
+{
+    return (CpuidLeaf){
+        .eax = REG_PUT(PERFMON_EAX_VERSION, core->perfmon_version) |
+               REG_PUT(PERFMON_EAX_COUNTERS, core->general_counters) |
+               REG_PUT(PERFMON_EAX_WIDTH, COUNTER_BITS) |
+               REG_PUT(PERFMON_EAX_EVENTS, core->architectural_events),
+        .ecx = REG_LOW_BITS(core->fixed_counters),
+        .edx = REG_PUT(PERFMON_EDX_FIXED_COUNTERS, core->fixed_counters) |
+               REG_PUT(PERFMON_EDX_FIXED_WIDTH, COUNTER_BITS) |
+               PERFMON_EDX_ANYTHREAD_DEPRECATION,
+    };
+}
+
+void intel_cpuid(const IntelPmu *pmu, const CpuidSettings *settings,
+                 uint32_t leaf, uint32_t subleaf, CpuidLeaf *answer)
 {
     switch (leaf) {
     case LEAF_FEATURES:
-        answer->ecx |= ECX_DTES64 | ECX_PDCM;
-        answer->ecx &= settings->hypervisor ? UINT32_MAX : ~ECX_HYPERVISOR;
-        answer->edx |= EDX_DS;
+        answer->ecx |= FEATURES_ECX_DTES64 | FEATURES_ECX_PDCM;
+        answer->ecx &= ~(settings->hypervisor ? 0 : FEATURES_ECX_HYPERVISOR);
+        answer->edx |= FEATURES_EDX_DS;
         break;
     case LEAF_DESCRIPTORS:
-        *answer = (CpuidLeaf){.eax = SEE_LEAF_CACHES};
+        *answer = (CpuidLeaf){.eax = DESCRIPTORS_EAX_SEE_LEAF_4};
         break;
     case LEAF_CACHES:
         /* QEMU lists its caches in the order of TimingStore. */
         if (subleaf <= TIMING_LLC && answer->eax) {
-            const Cache *cache = &timing->stores[subleaf];
+            const Cache *cache = &pmu->units->retire.timing.stores[subleaf];
 
-            answer->ebx = (cache->ways - 1) << CACHE_WAYS_SHIFT |
-                          ((1 << TIMING_LINE_BITS) - 1);
+            answer->ebx =
+                REG_PUT(CACHES_EBX_WAYS, cache->ways - 1) |
+                REG_PUT(CACHES_EBX_LINE_SIZE, (1 << TIMING_LINE_BITS) - 1);
             answer->ecx = cache->sets - 1;
         }
         break;
     case LEAF_PERFMON:
-        *answer = (CpuidLeaf){
-            .eax = ARCHITECTURAL_EVENTS << 24 | COUNTER_BITS << 16 |
-                   GENERAL_COUNTERS << 8 | PERFMON_VERSION,
-            .ecx = (1 << FIXED_COUNTERS) - 1,
-            .edx = ANYTHREAD_DEPRECATED | COUNTER_BITS << 5 | FIXED_COUNTERS,
-        };
+        *answer = intel_perfmon_leaf(pmu->core);
         break;
     case LEAF_TSC:
-        *answer = icelake_tsc_leaf(settings->tsc_hz);
+        *answer = intel_tsc_leaf(settings->tsc_hz);
         break;
     case LEAF_FREQUENCY:
         /* The base and the highest frequency. */

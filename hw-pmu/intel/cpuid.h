@@ -1,26 +1,22 @@
 /*
- * What CPUID says about the Ice Lake PMU and its modelled caches.
+ * What CPUID says about an Intel PMU, the modelled caches and the TSC.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #ifndef HW_PMU_INTEL_CPUID_H
 #define HW_PMU_INTEL_CPUID_H
 
-#include "cpu-model/timing.h"
+#include "hw-pmu/intel/pmu.h"
 
-#define ICELAKE_LAST_LEAF 0x16
+#define INTEL_LAST_LEAF 0x16
 
 typedef struct CpuidSettings {
     bool hypervisor;
     uint64_t tsc_hz;
 } CpuidSettings;
 
-typedef struct CpuidLeaf {
-    uint32_t eax, ebx, ecx, edx;
-} CpuidLeaf;
-
 /* Amend what the CPU would answer without a PMU. */
-void icelake_cpuid(const Timing *timing, const CpuidSettings *settings,
-                   uint32_t leaf, uint32_t subleaf, CpuidLeaf *answer);
+void intel_cpuid(const IntelPmu *pmu, const CpuidSettings *settings,
+                 uint32_t leaf, uint32_t subleaf, CpuidLeaf *answer);
 
 #endif

@@ -1,12 +1,13 @@
 /*
- * -device icelake-pmu: gives each CPU of an x86 machine under TCG the PMU of
- * an Ice Lake. It has no regions or lines of its own: the guest reaches it
- * through CPUID, MSRs and RDPMC, and it interrupts through the local APIC.
+ * The devices of Intel cores, such as -device icelake-pmu. One gives CPUs of an
+ * x86 machine under TCG that core's PMU. It has no regions or lines of its own:
+ * the guest reaches it through CPUID, MSRs and RDPMC, and it interrupts through
+ * the local APIC.
  *
  * Properties:
  *  + "pmi-skid": instructions between an overflow and its interrupt
  *  + "hypervisor": off clears that bit in CPUID
- *  + those of hw-pmu/timing-properties.h
+ *  + those of hw-pmu/device.h
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -14,39 +15,36 @@
 #define HW_PMU_INTEL_DEVICE_H
 
 #include "cpu.h"
-#include "hw/qdev-core.h"
 
+#include "hw-pmu/device.h"
 #include "hw-pmu/intel/cpuid.h"
-#include "hw-pmu/intel/pmu.h"
-#include "probe/common/vcpu.h"
 
-#define TYPE_ICELAKE_PMU "icelake-pmu"
-OBJECT_DECLARE_SIMPLE_TYPE(IcelakeDevice, ICELAKE_PMU)
+#define TYPE_INTEL_PMU "intel-pmu"
+OBJECT_DECLARE_SIMPLE_TYPE(IntelDevice, INTEL_PMU)
 
-struct IcelakeDevice {
-    DeviceState parent_obj;
+struct IntelDevice {
+    PmuDevice parent_obj;
 
-    TimingGeometry geometry;
     uint32_t pmi_skid;
     CpuidSettings cpuid;
 
     DeviceListener listener;
-
-    /* What has been logged, by any vCPU. */
-    unsigned misuses[MISUSES];
-    GHashTable *unmodelled; /* of what its lines have named */
-    GMutex unmodelled_lock;
+    GSList *cpus;              /* of IntelCpu */
+    unsigned misuses[MISUSES]; /* how often, by any vCPU */
 };
 
-/* One CPU's share of the device. It lies in CPUX86State.pmu_space. */
-typedef struct X86Pmu {
-    RetireVcpu vcpu; /* first, since generated code takes it for the whole */
-    IcelakePmu core;
-    IcelakeDevice *device;
-} X86Pmu;
+/* One CPU's share of the device. */
+typedef struct IntelCpu {
+    IntelPmu pmu;
+    ProbeX86Registers registers;
+    IntelDevice *device;
+    CPUState *cpu;
+} IntelCpu;
 
-/* How the PMU reaches its CPU, and the CPU its PMU. */
-extern const IcelakeHost icelake_host;
-extern const RetireVcpuOps icelake_vcpu_ops;
+/* How the PMU reaches its CPU, and how the CPU reaches its PMU. */
+extern const IntelHost intel_host;
+extern const ProbeX86Ops intel_register_ops;
+
+extern const VMStateDescription vmstate_intel_cpu;
 
 #endif

@@ -1,6 +1,6 @@
 /*
- * What the Ice Lake PMU needs of QEMU: guest memory, the CPU's registers, the
- * local APIC and the log.
+ * What an Intel PMU needs of QEMU: guest memory, the CPU's registers, the local
+ * APIC, and notes for the user.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -9,29 +9,28 @@
 #include "exec/exec-all.h"
 #include "hw/i386/apic.h"
 #include "hw/i386/apic_internal.h"
-#include "qemu/log.h"
 #include "qemu/main-loop.h"
 #include "tcg/seg_helper.h"
 #include "trace/trace-hw_pmu.h"
 
+#include "hw-common/note.h"
 #include "hw-pmu/intel/device.h"
 #include "hw-pmu/intel/msr.h"
-#include "hw-common/guest-error.h"
 
-static X86Pmu *outer(IcelakePmu *core)
+static IntelCpu *intel_cpu_of(IntelPmu *pmu)
 {
-    return container_of(core, X86Pmu, core);
+    return container_of(pmu, IntelCpu, pmu);
 }
 
-static CPUX86State *env_of(IcelakePmu *core)
+static CPUX86State *intel_env_of(IntelPmu *pmu)
 {
-    return cpu_env(outer(core)->vcpu.cpu);
+    return cpu_env(intel_cpu_of(pmu)->cpu);
 }
 
-static bool copy(IcelakePmu *core, uint64_t address, void *data, size_t size,
-                 bool write)
+static bool intel_host_copy(IntelPmu *pmu, uint64_t address, void *data,
+                            size_t size, bool write)
 {
-    CPUX86State *env = env_of(core);
+    CPUX86State *env = intel_env_of(pmu);
 
     trace_icelake_pmu_debug_store(env_cpu(env)->cpu_index, address, size,
                                   write);
@@ -53,27 +52,30 @@ static bool copy(IcelakePmu *core, uint64_t address, void *data, size_t size,
     return true;
 }
 
-static void snapshot(IcelakePmu *core, IcelakeSnapshot *state)
+static void intel_host_snapshot(IntelPmu *pmu, IntelSnapshot *state)
 {
-    CPUX86State *env = env_of(core);
+    CPUX86State *env = intel_env_of(pmu);
 
     state->tsc = cpu_get_tsc(env) + env->tsc_offset;
     /* A retired instruction clears RF; TCG waits for the end of the block. */
     state->rflags = cpu_compute_eflags(env) & ~RF_MASK;
-    for (int i = 0; i < ICELAKE_GPRS; i++) {
+    for (int i = 0; i < INTEL_GPRS; i++) {
         state->gprs[i] = env->regs[i];
         state->xmm[i][0] = env->xmm_regs[i].ZMM_Q(0);
         state->xmm[i][1] = env->xmm_regs[i].ZMM_Q(1);
     }
 }
 
-static unsigned level(IcelakePmu *core)
+static bool intel_host_begin_service(IntelPmu *pmu)
 {
-    return env_of(core)->hflags & HF_CPL_MASK ? LEVEL_USER : LEVEL_KERNEL;
+    trace_icelake_pmu_overflow(intel_cpu_of(pmu)->cpu->cpu_index,
+                               pmu->overflows.unserved,
+                               pmu->units->retire.last.pc);
+    return intel_env_of(pmu)->hflags & HF_INHIBIT_IRQ_MASK;
 }
 
 /* Delivery masks the entry. Returns false if it was masked already. */
-static bool deliver(APICCommonState *apic)
+static bool intel_host_deliver(APICCommonState *apic)
 {
     bool masked = apic->lvt[APIC_LVT_PERFORM] & APIC_LVT_MASKED;
 
@@ -82,20 +84,21 @@ static bool deliver(APICCommonState *apic)
     return !masked;
 }
 
-static bool interrupt(IcelakePmu *core)
+static bool intel_host_interrupt(IntelPmu *pmu)
 {
-    X86CPU *cpu = env_archcpu(env_of(core));
+    X86CPU *cpu = env_archcpu(intel_env_of(pmu));
     bool delivered;
 
     BQL_LOCK_GUARD();
-    delivered = cpu->apic_state && deliver(APIC_COMMON(cpu->apic_state));
-    trace_icelake_pmu_interrupt(CPU(cpu)->cpu_index, core->regs.global_status,
+    delivered =
+        cpu->apic_state && intel_host_deliver(APIC_COMMON(cpu->apic_state));
+    trace_icelake_pmu_interrupt(CPU(cpu)->cpu_index, pmu->regs.global_status,
                                 delivered);
     return delivered;
 }
 
-static void misuse(IcelakePmu *core, IcelakeMisuse rule, uint32_t msr,
-                   uint64_t value)
+static void intel_host_misuse(IntelPmu *pmu, IntelMisuse rule, uint32_t msr,
+                              uint64_t value)
 {
     static const char *const rules[MISUSES] = {
         [MISUSE_READ_ONLY] = "is read-only; #GP for writing",
@@ -110,79 +113,36 @@ static void misuse(IcelakePmu *core, IcelakeMisuse rule, uint32_t msr,
         [MISUSE_PEBS_UNMAPPED] =
             "must have its PEBS buffer in writable RAM; record dropped for",
     };
-    X86Pmu *pmu = outer(core);
-    unsigned times = qatomic_inc_fetch(&pmu->device->misuses[rule]);
+    IntelCpu *s = intel_cpu_of(pmu);
+    unsigned times = qatomic_inc_fetch(&s->device->misuses[rule]);
 
-    if (guest_error_is_due(times)) {
-        g_autofree char *name = icelake_msr_name(msr);
+    if (note_is_due(times)) {
+        g_autofree char *name = intel_msr_name(pmu->core, msr);
 
-        qemu_log_mask(LOG_GUEST_ERROR,
-                      TYPE_ICELAKE_PMU ": CPU %d: MSR 0x%x (%s) %s 0x%" PRIx64
-                                       " (occurrence %u)\n",
-                      pmu->vcpu.cpu->cpu_index, msr, name, rules[rule], value,
-                      times);
+        note_misuse(pmu->core->core.device,
+                    "CPU %d: MSR 0x%x (%s) %s 0x%" PRIx64 " (occurrence %u)",
+                    s->cpu->cpu_index, msr, name, rules[rule], value, times);
     }
 }
 
-static void unmodelled(IcelakePmu *core, uint16_t code, uint64_t response)
+static void intel_host_unmodelled(IntelPmu *pmu, uint16_t code,
+                                  uint64_t response)
 {
-    IcelakeDevice *device = outer(core)->device;
-    g_autoptr(GMutexLocker) locker =
-        g_mutex_locker_new(&device->unmodelled_lock);
-    char *what = code == UNCORE_EVENT ? g_strdup("the uncore")
-                 : response
-                     ? g_strdup_printf("event 0x%04x with response 0x%" PRIx64,
-                                       code, response)
-                     : g_strdup_printf("event 0x%04x", code);
-
-    if (g_hash_table_add(device->unmodelled, what)) {
-        qemu_log_mask(LOG_UNIMP,
-                      TYPE_ICELAKE_PMU ": %s is not modelled and counts 0\n",
-                      what);
-    }
+    note_event(pmu->core->core.device, code, response);
 }
 
-const IcelakeHost icelake_host = {
-    .copy = copy,
-    .snapshot = snapshot,
-    .level = level,
-    .interrupt = interrupt,
-    .misuse = misuse,
-    .unmodelled = unmodelled,
-};
-
-static IcelakePmu *core_of(RetireVcpu *vcpu)
+static void intel_host_uncore(IntelPmu *pmu)
 {
-    return &container_of(vcpu, X86Pmu, vcpu)->core;
+    note_limit(pmu->core->core.device,
+               "the uncore is not modelled and counts 0");
 }
 
-static bool update(RetireVcpu *vcpu)
-{
-    return icelake_update(core_of(vcpu));
-}
-
-static void serve(RetireVcpu *vcpu)
-{
-    IcelakePmu *core = core_of(vcpu);
-
-    trace_icelake_pmu_overflow(vcpu->cpu->cpu_index, core->overflowed,
-                               vcpu->retire.last.pc);
-    icelake_serve(core, env_of(core)->hflags & HF_INHIBIT_IRQ_MASK);
-}
-
-static void publish_tiers(RetireVcpu *vcpu)
-{
-    CPUX86State *env = cpu_env(vcpu->cpu);
-
-    for (size_t cpl = 0; cpl < ARRAY_SIZE(env->pmu_tb_flags); cpl++) {
-        env->pmu_tb_flags[cpl] =
-            retire_tier(&vcpu->retire, cpl ? LEVEL_USER : LEVEL_KERNEL)
-            << TB_FLAGS_PMU_SHIFT;
-    }
-}
-
-const RetireVcpuOps icelake_vcpu_ops = {
-    .update = update,
-    .serve = serve,
-    .publish_tiers = publish_tiers,
+const IntelHost intel_host = {
+    .copy = intel_host_copy,
+    .snapshot = intel_host_snapshot,
+    .begin_service = intel_host_begin_service,
+    .interrupt = intel_host_interrupt,
+    .misuse = intel_host_misuse,
+    .unmodelled = intel_host_unmodelled,
+    .uncore = intel_host_uncore,
 };

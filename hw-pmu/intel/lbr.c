@@ -1,5 +1,16 @@
 /*
- * The last branch records.
+ * The last branch records (LBR) are a ring of MSRs that holds the latest taken
+ * branches, interrupts and exceptions. An entry has a source, a destination, a
+ * mispredict bit, and the cycles since the entry before. LASTBRANCH_TOS points
+ * at the newest.
+ *
+ * LBR_SELECT keeps out branches by their class, and by the ring in which they
+ * end. In call-stack mode a return removes the top entry, so the ring holds the
+ * calls that have not returned. A PMI can freeze the LBR, and #DB turns it off.
+ *
+ * Intel's Software Developer's Manual, volume 3B: "Last Branch, Call Stack,
+ * Interrupt, and Exception Recording for Processors based on Skylake
+ * Microarchitecture".
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -7,88 +18,100 @@
 
 #include <glib.h>
 
-#define INFO_MISPREDICTED (UINT64_C(1) << 63)
-#define INFO_MAX_CYCLES 0xffff
+#define VECTOR_DB 1
 
-static const unsigned kind_filters[BRANCH_KINDS] = {
-    [SIGNAL_COND_TAKEN] = LBR_NOT_CONDITIONAL,
-    [SIGNAL_JUMP] = LBR_NOT_JUMP,
-    [SIGNAL_CALL] = LBR_NOT_CALL,
-    [SIGNAL_INDIRECT_JUMP] = LBR_NOT_INDIRECT_JUMP,
-    [SIGNAL_INDIRECT_CALL] = LBR_NOT_INDIRECT_CALL,
-    [SIGNAL_RETURN] = LBR_NOT_RETURN,
-    [SIGNAL_FAR_BRANCH] = LBR_NOT_FAR,
+static const uint64_t lbr_kind_filters[FLOW_KINDS] = {
+    [FLOW_COND_TAKEN] = LBR_SELECT_JCC,
+    [FLOW_JUMP] = LBR_SELECT_NEAR_REL_JMP,
+    [FLOW_CALL] = LBR_SELECT_NEAR_REL_CALL,
+    [FLOW_INDIRECT_JUMP] = LBR_SELECT_NEAR_IND_JMP,
+    [FLOW_INDIRECT_CALL] = LBR_SELECT_NEAR_IND_CALL,
+    [FLOW_RETURN] = LBR_SELECT_NEAR_RET,
+    [FLOW_FAR_BRANCH] = LBR_SELECT_FAR_BRANCH,
+    [FLOW_EXCEPTION] = LBR_SELECT_FAR_BRANCH,
 };
 
-static bool is_recording(const IcelakeRegisters *regs)
+static const uint64_t lbr_level_filters[] = {
+    [LEVEL_KERNEL] = LBR_SELECT_CPL_EQ_0,
+    [LEVEL_USER] = LBR_SELECT_CPL_NEQ_0,
+};
+
+static bool lbr_is_recording(const IntelRegisters *regs)
 {
     return regs->debugctl & DEBUGCTL_LBR &&
-           !(regs->global_status & STATUS_LBR_FROZEN);
+           !(regs->global_status & STATUS_LBR_FRZ);
 }
 
-static void set_top(IcelakeRegisters *regs, uint64_t from, uint64_t to,
-                    uint64_t info)
+static void lbr_set_top(IntelRegisters *regs, uint64_t from, uint64_t to,
+                        uint64_t info)
 {
     regs->lbr_from[regs->lbr_tos] = from;
     regs->lbr_to[regs->lbr_tos] = to;
     regs->lbr_info[regs->lbr_tos] = info;
 }
 
-static void push(IcelakePmu *pmu, const RetiredBranch *branch)
+static void lbr_push(IntelPmu *pmu, const Flow *flow)
 {
-    uint64_t now = timing_cycles(&pmu->retire->timing);
-    uint64_t info = MIN(now - pmu->lbr_cycles, INFO_MAX_CYCLES);
+    uint64_t now = timing_cycles(&pmu->units->retire.timing);
+    uint64_t info = MIN(now - pmu->lbr_cycles, LBR_INFO_CYCLE_COUNT);
 
     pmu->lbr_cycles = now;
-    pmu->regs.lbr_tos = (pmu->regs.lbr_tos + 1) % LBR_ENTRIES;
-    set_top(&pmu->regs, branch->from, branch->to,
-            info | (branch->mispredicted ? INFO_MISPREDICTED : 0));
+    pmu->regs.lbr_tos = lbr_entry(pmu, -1);
+    lbr_set_top(&pmu->regs, flow->from, flow->to,
+                info | (flow->mispredicted ? LBR_INFO_MISPRED : 0));
 }
 
-static void pop(IcelakeRegisters *regs)
+static void lbr_pop(IntelPmu *pmu)
 {
-    set_top(regs, 0, 0, 0);
-    regs->lbr_tos = (regs->lbr_tos - 1) % LBR_ENTRIES;
+    lbr_set_top(&pmu->regs, 0, 0, 0);
+    pmu->regs.lbr_tos = lbr_entry(pmu, 1);
 }
 
-static void record(void *opaque, const RetiredBranch *branch)
+static void lbr_record(IntelPmu *pmu, const Flow *flow)
 {
-    IcelakePmu *pmu = opaque;
     uint64_t select = pmu->regs.lbr_select;
-    bool stack = select & LBR_CALL_STACK;
+    bool is_stack = select & LBR_SELECT_EN_CALLSTACK;
+    /* Such a call only reads the program counter, and never returns. */
+    bool calls_next = flow->kind == FLOW_CALL && flow->to == flow->next;
 
-    /* The ring that counts is the destination's. */
-    if (select & (kind_filters[branch->kind] | LBR_NOT_KERNEL
-                                                   << pmu->host->level(pmu))) {
+    if (select &
+        (lbr_kind_filters[flow->kind] | lbr_level_filters[flow->to_level])) {
         return;
     }
-    if (stack && branch->kind == SIGNAL_RETURN) {
-        pop(&pmu->regs);
-    } else if (!(stack && branch->kind == SIGNAL_CALL &&
-                 branch->to == branch->next)) {
-        /* That call only reads the program counter, and never returns. */
-        push(pmu, branch);
+    if (is_stack && flow->kind == FLOW_RETURN) {
+        lbr_pop(pmu);
+    } else if (!is_stack || !calls_next) {
+        lbr_push(pmu, flow);
     }
 }
 
-void lbr_plan(IcelakePmu *pmu)
+static void lbr_flow(Unit *unit, const Flow *flow)
 {
-    Retire *r = pmu->retire;
+    IntelPmu *pmu = INTEL_PMU_OF(unit, lbr_unit);
 
-    r->branch_observer = is_recording(&pmu->regs) ? record : NULL;
-    r->observer_opaque = pmu;
-    if (r->branch_observer) {
-        budget_need(r, ~pmu->regs.lbr_select & BOTH_LEVELS, TIER_MODEL);
+    if (flow->kind == FLOW_EXCEPTION && flow->exception == VECTOR_DB) {
+        pmu->regs.debugctl &= ~(DEBUGCTL_LBR | DEBUGCTL_BTF);
+        units_replan(pmu->units);
+    } else if (lbr_is_recording(&pmu->regs)) {
+        lbr_record(pmu, flow);
+    }
+}
+
+static bool lbr_plan(Unit *unit, Retire *r)
+{
+    const IntelRegisters *regs = &INTEL_PMU_OF(unit, lbr_unit)->regs;
+    uint64_t wanted = lbr_is_recording(regs) ? ~regs->lbr_select : 0;
+
+    for (int level = LEVEL_KERNEL; level <= LEVEL_USER; level++) {
         /* A far branch into a recorded ring can start in the other. */
-        budget_need(r, pmu->regs.lbr_select & LBR_NOT_FAR ? 0 : BOTH_LEVELS,
-                    TIER_COUNT);
+        unit->watch[level] = wanted & LBR_SELECT_FAR_BRANCH ? WATCH_FAR : 0;
+        if (wanted & lbr_level_filters[level]) {
+            unit->watch[level] |= WATCH_TAKEN | WATCH_INDIRECT;
+            /* For the mispredict bit and the cycle count. */
+            budget_need(r, 1 << level, TIER_MODEL);
+        }
     }
+    return false;
 }
 
-void lbr_interrupt(IcelakePmu *pmu, uint64_t from, uint64_t to)
-{
-    if (is_recording(&pmu->regs)) {
-        record(pmu, &(RetiredBranch){
-                        .from = from, .to = to, .kind = SIGNAL_FAR_BRANCH});
-    }
-}
+const UnitOps lbr_unit_ops = {.plan = lbr_plan, .flow = lbr_flow};

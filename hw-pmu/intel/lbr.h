@@ -1,6 +1,5 @@
 /*
- * The last branch records: a ring of the latest 32 taken branches, or a stack
- * of the calls that have not returned.
+ * The last branch records, as a unit on the flow stream.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -9,10 +8,13 @@
 
 #include "hw-pmu/intel/pmu.h"
 
-/* Add what the LBR needs to the budget, and observe branches if it is on. */
-void lbr_plan(IcelakePmu *pmu);
+/* For IntelPmu.lbr_unit. */
+extern const UnitOps lbr_unit_ops;
 
-/* An interrupt or exception at @from has just entered its handler at @to. */
-void lbr_interrupt(IcelakePmu *pmu, uint64_t from, uint64_t to);
+/* The number of the entry that is @age entries older than the top one. */
+static inline unsigned lbr_entry(const IntelPmu *pmu, int age)
+{
+    return (pmu->regs.lbr_tos - age) & (pmu->core->lbr_entries - 1);
+}
 
 #endif

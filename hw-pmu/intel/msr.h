@@ -1,5 +1,5 @@
 /*
- * RDMSR, WRMSR and RDPMC on the Ice Lake PMU.
+ * RDMSR, WRMSR and RDPMC on an Intel PMU. They behave as ProbeX86Ops says.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -8,28 +8,15 @@
 
 #include "hw-pmu/intel/pmu.h"
 
-typedef enum MsrResult {
-    MSR_DONE,
-    MSR_FAULTS,  /* raise #GP */
-    MSR_FOREIGN, /* nothing to do with a PMU */
-} MsrResult;
-
-MsrResult icelake_read_msr(IcelakePmu *pmu, uint32_t msr, uint64_t *value);
-
-/*
- * A write has two steps, so that the WRMSR can retire in between: the one that
- * stops a counter is counted, and the one that starts it is not.
- */
-MsrResult icelake_check_write(IcelakePmu *pmu, uint32_t msr, uint64_t value);
-void icelake_write_msr(IcelakePmu *pmu, uint32_t msr, uint64_t value);
-
-/* Returns false if there is no such counter. */
-bool icelake_rdpmc(IcelakePmu *pmu, uint32_t selector, uint64_t *value);
+MsrResult intel_read_msr(IntelPmu *pmu, uint32_t msr, uint64_t *value);
+MsrResult intel_check_write(IntelPmu *pmu, uint32_t msr, uint64_t value);
+void intel_write_msr(IntelPmu *pmu, uint32_t msr, uint64_t value);
+MsrResult intel_rdpmc(IntelPmu *pmu, uint32_t selector, uint64_t *value);
 
 /* Whether registers that came from outside hold what the guest could set. */
-bool icelake_is_consistent(IcelakePmu *pmu);
+bool intel_msrs_are_valid(IntelPmu *pmu);
 
-/* The manual's name for one of the PMU's registers. The caller frees it. */
-char *icelake_msr_name(uint32_t msr);
+/* The manual's name for one of the core's registers. The caller frees it. */
+char *intel_msr_name(const IntelCore *core, uint32_t msr);
 
 #endif

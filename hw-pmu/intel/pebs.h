@@ -10,12 +10,12 @@
 #include "hw-pmu/intel/pmu.h"
 
 /* Whether records of @counter have the memory group. */
-bool pebs_needs_addresses(const IcelakePmu *pmu, int counter);
+bool pebs_needs_addresses(const IntelPmu *pmu, int counter);
 
 /*
  * The counters with these status bits, if any, overflowed at Retire.last.
  * Returns whether a record reached the interrupt threshold.
  */
-bool pebs_sample(IcelakePmu *pmu, uint64_t counters);
+bool pebs_sample(IntelPmu *pmu, uint64_t counters);
 
 #endif

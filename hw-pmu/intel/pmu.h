@@ -1,43 +1,34 @@
 /*
- * The PMU of one Ice Lake CPU: eight general and four fixed counters, PEBS,
- * TopDown and the LBR. docs/icelake.md says what it implements.
+ * The PMU of one Intel CPU: counters, PEBS, TopDown and the LBR. The core's row
+ * says how many of each it has, and docs/icelake.md what is implemented.
  *
- * It counts from a Retire, and reaches the rest of the CPU through
- * IcelakeHost. Whenever the budget is spent, call icelake_update(), and then
- * icelake_serve() if it says so.
+ * It is two units, the counters and the LBR. It reaches the rest of the CPU
+ * through IntelHost.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #ifndef HW_PMU_INTEL_PMU_H
 #define HW_PMU_INTEL_PMU_H
 
-#include "cpu-model/budget.h"
-#include "hw-pmu/intel/registers.h"
+#include "cpu-model/unit.h"
+#include "hw-pmu/intel/core.h"
 #include "hw-pmu/intel/threshold.h"
 #include "hw-pmu/intel/topdown.h"
+#include "probe/x86/registers.h"
 
-#define ICELAKE_WIDTH 5
-#define ICELAKE_GPRS 16
+#define INTEL_GPRS 16
 
-/* Retire's levels. Rings 1 to 3 are all user mode. */
-enum {
-    LEVEL_KERNEL,
-    LEVEL_USER,
-};
-
-#define BOTH_LEVELS (1 << LEVEL_KERNEL | 1 << LEVEL_USER)
-
-typedef struct IcelakePmu IcelakePmu;
+typedef struct IntelPmu IntelPmu;
 
 /* The CPU's state, for a PEBS record. */
-typedef struct IcelakeSnapshot {
+typedef struct IntelSnapshot {
     uint64_t tsc;
     uint64_t rflags;
-    uint64_t gprs[ICELAKE_GPRS];
-    uint64_t xmm[ICELAKE_GPRS][2];
-} IcelakeSnapshot;
+    uint64_t gprs[INTEL_GPRS];
+    uint64_t xmm[INTEL_GPRS][2];
+} IntelSnapshot;
 
-typedef enum IcelakeMisuse {
+typedef enum IntelMisuse {
     MISUSE_READ_ONLY,
     MISUSE_RESERVED_BITS,
     MISUSE_DS_NOT_CANONICAL,
@@ -46,28 +37,31 @@ typedef enum IcelakeMisuse {
     MISUSE_PEBS_TOO_SMALL,
     MISUSE_PEBS_UNMAPPED,
     MISUSES
-} IcelakeMisuse;
+} IntelMisuse;
 
-/* No core event has this code. */
-#define UNCORE_EVENT 0
-
-typedef struct IcelakeHost {
+typedef struct IntelHost {
     /* Copy from or to RAM at a linear address, as the kernel; never fault. */
-    bool (*copy)(IcelakePmu *pmu, uint64_t address, void *data, size_t size,
+    bool (*copy)(IntelPmu *pmu, uint64_t address, void *data, size_t size,
                  bool write);
-    void (*snapshot)(IcelakePmu *pmu, IcelakeSnapshot *snapshot);
-    unsigned (*level)(IcelakePmu *pmu);
+    void (*snapshot)(IntelPmu *pmu, IntelSnapshot *snapshot);
+    /*
+     * An overflow is about to be served. Returns whether the CPU is just past
+     * STI or MOV SS, so that the interrupt must wait for one more instruction.
+     */
+    bool (*begin_service)(IntelPmu *pmu);
     /* Raise the interrupt. Returns false if the local APIC has it masked. */
-    bool (*interrupt)(IcelakePmu *pmu);
+    bool (*interrupt)(IntelPmu *pmu);
     /* The guest broke a rule about register @msr; @value is the culprit. */
-    void (*misuse)(IcelakePmu *pmu, IcelakeMisuse rule, uint32_t msr,
+    void (*misuse)(IntelPmu *pmu, IntelMisuse rule, uint32_t msr,
                    uint64_t value);
     /*
-     * The guest enabled an event that is not in the table, an offcore event for
-     * a @response that never comes, or with UNCORE_EVENT any of the uncore's.
+     * The guest enabled an event that is not in the table, or an offcore event
+     * for a @response that never comes.
      */
-    void (*unmodelled)(IcelakePmu *pmu, uint16_t code, uint64_t response);
-} IcelakeHost;
+    void (*unmodelled)(IntelPmu *pmu, uint16_t code, uint64_t response);
+    /* The guest enabled an event of the uncore. */
+    void (*uncore)(IntelPmu *pmu);
+} IntelHost;
 
 /* What a counter's control registers ask for. */
 typedef struct CounterSetup {
@@ -78,59 +72,65 @@ typedef struct CounterSetup {
     bool thresholded;
 } CounterSetup;
 
-typedef struct IcelakeCounter {
+typedef struct IntelCounter {
     CounterSetup setup;
     Meter events;
     Meter cycles; /* if thresholded */
     Threshold threshold;
-} IcelakeCounter;
+} IntelCounter;
 
-struct IcelakePmu {
-    const IcelakeHost *host;
-    Retire *retire;
+/* Overflows on their way to an interrupt. Each set is of status bits. */
+typedef struct IntelOverflows {
+    uint64_t unserved; /* the counter has wrapped, and nothing else yet */
+    uint64_t skidding; /* their interrupt is on its way */
+    uint64_t latched;  /* their interrupt found the APIC masked */
+    uint64_t armed;    /* their PEBS record found the buffer full */
+    uint64_t retrying; /* and software may have made room since */
+    uint64_t skid_left;
+    Meter skid_meter;
+} IntelOverflows;
+
+struct IntelPmu {
+    /* Set these, and then call intel_pmu_init(). */
+    const IntelCore *core;
+    const IntelHost *host;
+    Units *units;
     uint32_t skid;         /* instructions from an overflow to its interrupt */
     unsigned address_bits; /* of a linear address */
 
-    IcelakeRegisters regs;
-    IcelakeCounter counters[COUNTERS];
+    Unit counter_unit, lbr_unit;
+
+    IntelRegisters regs;
+    IntelCounter counters[MAX_COUNTERS];
+    uint64_t running; /* the status bits of those that count now */
+    IntelOverflows overflows;
     Topdown topdown;
     uint64_t lbr_cycles; /* the model's clock at the latest LBR entry */
-
-    /* Sets of status bits. */
-    uint64_t running;
-    uint64_t overflowed; /* and not served yet */
-    uint64_t skidding;   /* their interrupt is on its way */
-    uint64_t latched;    /* their interrupt found the APIC masked */
-    uint64_t armed;      /* their PEBS record found the buffer full */
-    uint64_t retrying;   /* and software may have made room since */
-
-    uint64_t skid_left;
-    Meter skid_meter;
 };
 
-/* The first four fields must be set. */
-void icelake_reset(IcelakePmu *pmu);
+#define INTEL_PMU_OF(pointer, member) \
+    ((IntelPmu *)((char *)(pointer)-offsetof(IntelPmu, member)))
 
-/* Bring the registers up to date. Returns whether to call icelake_serve(). */
-bool icelake_update(IcelakePmu *pmu);
-
-/*
- * Set status bits, write PEBS records and interrupt. With @in_shadow the CPU is
- * just past STI or MOV SS, and the interrupt waits for one more instruction.
- */
-void icelake_serve(IcelakePmu *pmu, bool in_shadow);
-
-/* The CPU takes a #DB, which turns the LBR off before it can be recorded. */
-void icelake_debug_exception(IcelakePmu *pmu);
+/* Add the PMU's units to the CPU's, and reset it. */
+void intel_pmu_init(IntelPmu *pmu);
+void intel_pmu_reset(IntelPmu *pmu);
 
 /* Software has unmasked the interrupt in the local APIC. */
-void icelake_unmasked(IcelakePmu *pmu);
+void intel_pmu_unmasked(IntelPmu *pmu);
 
 /*
- * Count from now on as the registers say. To change them, update first. If the
- * change is to what counters count, decode before restarting.
+ * To change the registers, first bring them up to date with intel_pmu_count().
+ * If the change is to what a counter counts, then call intel_pmu_decode().
+ * Last, intel_pmu_restart() counts from now on as the registers say.
  */
-void icelake_decode(IcelakePmu *pmu);
-void icelake_restart(IcelakePmu *pmu);
+void intel_pmu_count(IntelPmu *pmu);
+void intel_pmu_decode(IntelPmu *pmu);
+void intel_pmu_restart(IntelPmu *pmu);
+
+static inline uint64_t intel_pmu_all_counters(const IntelPmu *pmu)
+{
+    return GLOBAL_COUNTERS(pmu->core->general_counters,
+                           pmu->core->fixed_counters);
+}
 
 #endif

@@ -1,20 +1,26 @@
 /*
- * The Ice Lake PMU's model-specific registers, named as in Intel's manual.
+ * The model-specific registers of an Intel PMU, and their fields. The names are
+ * those of Intel's manual, in capitals.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #ifndef HW_PMU_INTEL_REGISTERS_H
 #define HW_PMU_INTEL_REGISTERS_H
 
-#include <stdint.h>
+#include "hw-common/fields.h"
 
-#define GENERAL_COUNTERS 8
-#define FIXED_COUNTERS 4
-#define COUNTERS (GENERAL_COUNTERS + FIXED_COUNTERS)
-#define SLOTS_COUNTER (GENERAL_COUNTERS + 3)
+/* The most that any core has. The DS area and snapshots have room for these. */
+#define MAX_GENERAL_COUNTERS 8
+#define MAX_FIXED_COUNTERS 4
+#define MAX_LBR_ENTRIES 32
+
+/* Counters have numbers: the general ones from 0, the fixed ones from here. */
+#define FIRST_FIXED MAX_GENERAL_COUNTERS
+#define MAX_COUNTERS (FIRST_FIXED + MAX_FIXED_COUNTERS)
+#define SLOTS_COUNTER (FIRST_FIXED + 3)
+
 #define COUNTER_BITS 48
-#define COUNTER_MASK ((UINT64_C(1) << COUNTER_BITS) - 1)
-#define LBR_ENTRIES 32
+#define COUNTER_MASK REG_LOW_BITS(COUNTER_BITS)
 
 enum {
     IA32_PMC0 = 0xc1,
@@ -43,61 +49,118 @@ enum {
     LBR_INFO_0 = 0xdc0,
 };
 
-#define EVTSEL_CODE 0xffffu /* umask and event */
-#define EVTSEL_USR (1u << 16)
-#define EVTSEL_OS (1u << 17)
-#define EVTSEL_EDGE (1u << 18)
-#define EVTSEL_INT (1u << 20)
-#define EVTSEL_EN (1u << 22)
-#define EVTSEL_INV (1u << 23)
-#define EVTSEL_CMASK_SHIFT 24
-#define EVTSEL_CMASK (0xffu << EVTSEL_CMASK_SHIFT)
-#define EVTSEL_ADAPTIVE (UINT64_C(1) << 34)
+#define EVTSEL_EVENT_SELECT REG_FIELD(7, 0)
+#define EVTSEL_UMASK REG_FIELD(15, 8)
+#define EVTSEL_USR REG_BIT(16)
+#define EVTSEL_OS REG_BIT(17)
+#define EVTSEL_E REG_BIT(18) /* edge detect */
+#define EVTSEL_PC REG_BIT(19)
+#define EVTSEL_INT REG_BIT(20)
+#define EVTSEL_ANY REG_BIT(21)
+#define EVTSEL_EN REG_BIT(22)
+#define EVTSEL_INV REG_BIT(23)
+#define EVTSEL_CMASK REG_FIELD(31, 24)
+#define EVTSEL_ADAPTIVE_RECORD REG_BIT(34)
+#define EVTSEL_CODE (EVTSEL_EVENT_SELECT | EVTSEL_UMASK)
+#define EVTSEL_FIELDS                                                  \
+    (EVTSEL_CODE | EVTSEL_USR | EVTSEL_OS | EVTSEL_E | EVTSEL_PC |     \
+     EVTSEL_INT | EVTSEL_ANY | EVTSEL_EN | EVTSEL_INV | EVTSEL_CMASK | \
+     EVTSEL_ADAPTIVE_RECORD)
 
-/* Fixed counter n has these in IA32_FIXED_CTR_CTRL, shifted left by 4n. */
-#define FIXED_OS 1
-#define FIXED_USR 2
-#define FIXED_PMI 8
-#define FIXED_ADAPTIVE (UINT64_C(1) << 32)
+/* Fixed counter n has these in IA32_FIXED_CTR_CTRL, n strides further up. */
+#define FIXED_STRIDE 4
+#define FIXED_EN_OS REG_BIT(0)
+#define FIXED_EN_USR REG_BIT(1)
+#define FIXED_ANYTHR REG_BIT(2)
+#define FIXED_EN_PMI REG_BIT(3)
+#define FIXED_ADAPTIVE_RECORD REG_BIT(32)
+/* The quotient has the lowest bit of each stride set. */
+#define FIXED_FIELDS(count)                                      \
+    ((FIXED_EN_OS | FIXED_EN_USR | FIXED_ANYTHR | FIXED_EN_PMI | \
+      FIXED_ADAPTIVE_RECORD) *                                   \
+     (REG_LOW_BITS(FIXED_STRIDE * (count)) / REG_LOW_BITS(FIXED_STRIDE)))
 
 /* The global control and status registers, and IA32_PEBS_ENABLE. */
 #define GLOBAL_FIXED_SHIFT 32
-#define GLOBAL_COUNTERS UINT64_C(0xf000000ff)
-#define GLOBAL_METRICS (UINT64_C(1) << 48)
-#define STATUS_LBR_FROZEN (UINT64_C(1) << 58)
-#define STATUS_COUNTERS_FROZEN (UINT64_C(1) << 59)
-#define STATUS_PEBS_THRESHOLD (UINT64_C(1) << 62)
-#define INUSE_PMI (UINT64_C(1) << 63)
+#define GLOBAL_COUNTERS(general, fixed) \
+    (REG_LOW_BITS(general) | REG_LOW_BITS(fixed) << GLOBAL_FIXED_SHIFT)
+#define GLOBAL_PERF_METRICS REG_BIT(48)
+#define STATUS_LBR_FRZ REG_BIT(58)
+#define STATUS_CTR_FRZ REG_BIT(59)
+#define STATUS_ASCI REG_BIT(60)
+#define STATUS_OVF_UNCORE REG_BIT(61)
+#define STATUS_OVFBUF REG_BIT(62)
+#define STATUS_CONDCHGD REG_BIT(63)
+#define STATUS_FLAGS                                                     \
+    (STATUS_LBR_FRZ | STATUS_CTR_FRZ | STATUS_ASCI | STATUS_OVF_UNCORE | \
+     STATUS_OVFBUF)
+#define INUSE_PMI REG_BIT(63)
 
-#define DEBUGCTL_LBR (1u << 0)
-#define DEBUGCTL_BTF (1u << 1)
-#define DEBUGCTL_FREEZE_LBRS_ON_PMI (1u << 11)
-#define DEBUGCTL_FREEZE_PERFMON_ON_PMI (1u << 12)
+#define CAPABILITIES_LBR_FMT REG_FIELD(5, 0)
+#define CAPABILITIES_PEBS_TRAP REG_BIT(6)
+#define CAPABILITIES_PEBS_ARCH_REG REG_BIT(7)
+#define CAPABILITIES_PEBS_FMT REG_FIELD(11, 8)
+#define CAPABILITIES_SMM_FREEZE REG_BIT(12)
+#define CAPABILITIES_FW_WRITE REG_BIT(13)
+#define CAPABILITIES_PEBS_BASELINE REG_BIT(14)
+#define CAPABILITIES_PERF_METRICS REG_BIT(15)
 
-#define PEBS_GROUP_MEMORY (1u << 0)
-#define PEBS_GROUP_REGISTERS (1u << 1)
-#define PEBS_GROUP_XMM (1u << 2)
-#define PEBS_GROUP_LBR (1u << 3)
-#define PEBS_LBR_COUNT_SHIFT 24
+/* Retiring, bad speculation, frontend bound and backend bound: a byte each. */
+#define METRICS_LEVEL_1 REG_FIELD(31, 0)
 
-/* All but the last keep branches out of the LBR. */
-enum {
-    LBR_NOT_KERNEL = 1 << 0,
-    LBR_NOT_USER = 1 << 1,
-    LBR_NOT_CONDITIONAL = 1 << 2,
-    LBR_NOT_CALL = 1 << 3,
-    LBR_NOT_INDIRECT_CALL = 1 << 4,
-    LBR_NOT_RETURN = 1 << 5,
-    LBR_NOT_INDIRECT_JUMP = 1 << 6,
-    LBR_NOT_JUMP = 1 << 7,
-    LBR_NOT_FAR = 1 << 8,
-    LBR_CALL_STACK = 1 << 9,
-};
+#define DEBUGCTL_LBR REG_BIT(0)
+#define DEBUGCTL_BTF REG_BIT(1)
+#define DEBUGCTL_FREEZE_LBRS_ON_PMI REG_BIT(11)
+#define DEBUGCTL_FREEZE_PERFMON_ON_PMI REG_BIT(12)
+#define DEBUGCTL_FREEZE_WHILE_SMM REG_BIT(14)
+#define DEBUGCTL_FIELDS                                          \
+    (DEBUGCTL_LBR | DEBUGCTL_BTF | DEBUGCTL_FREEZE_LBRS_ON_PMI | \
+     DEBUGCTL_FREEZE_PERFMON_ON_PMI | DEBUGCTL_FREEZE_WHILE_SMM)
 
-/* The registers that hold a value. General counters come before fixed ones. */
-typedef struct IcelakeRegisters {
-    uint64_t counter[COUNTERS];
-    uint64_t evtsel[GENERAL_COUNTERS];
+#define OFFCORE_REQUEST_TYPE REG_FIELD(15, 0)
+#define OFFCORE_RESPONSE_TYPE REG_FIELD(37, 16)
+#define OFFCORE_DMND_DATA_RD REG_BIT(0)
+#define OFFCORE_DMND_RFO REG_BIT(1)
+#define OFFCORE_DMND_IFETCH REG_BIT(2)
+#define OFFCORE_ANY REG_BIT(16)
+#define OFFCORE_SNOOP_NONE REG_BIT(31)
+#define OFFCORE_SNOOP_NOT_NEEDED REG_BIT(32)
+
+#define DATA_CFG_MEMORY_INFO REG_BIT(0)
+#define DATA_CFG_GPRS REG_BIT(1)
+#define DATA_CFG_XMMS REG_BIT(2)
+#define DATA_CFG_LBRS REG_BIT(3)
+#define DATA_CFG_LBR_ENTRIES REG_FIELD(31, 24) /* one less than that */
+#define DATA_CFG_FIELDS                                                     \
+    (DATA_CFG_MEMORY_INFO | DATA_CFG_GPRS | DATA_CFG_XMMS | DATA_CFG_LBRS | \
+     DATA_CFG_LBR_ENTRIES)
+
+#define LD_LAT_THRHLD REG_FIELD(15, 0)
+
+#define FRONTEND_EVTSEL (REG_FIELD(2, 0) | REG_BIT(4))
+#define FRONTEND_IDQ_BUBBLE_LENGTH REG_FIELD(19, 8)
+#define FRONTEND_IDQ_BUBBLE_WIDTH REG_FIELD(22, 20)
+
+/* Each of these but the last keeps a class of branch out of the LBR. */
+#define LBR_SELECT_CPL_EQ_0 REG_BIT(0)
+#define LBR_SELECT_CPL_NEQ_0 REG_BIT(1)
+#define LBR_SELECT_JCC REG_BIT(2)
+#define LBR_SELECT_NEAR_REL_CALL REG_BIT(3)
+#define LBR_SELECT_NEAR_IND_CALL REG_BIT(4)
+#define LBR_SELECT_NEAR_RET REG_BIT(5)
+#define LBR_SELECT_NEAR_IND_JMP REG_BIT(6)
+#define LBR_SELECT_NEAR_REL_JMP REG_BIT(7)
+#define LBR_SELECT_FAR_BRANCH REG_BIT(8)
+#define LBR_SELECT_EN_CALLSTACK REG_BIT(9)
+#define LBR_SELECT_FIELDS (2 * LBR_SELECT_EN_CALLSTACK - 1)
+
+#define LBR_INFO_CYCLE_COUNT REG_FIELD(15, 0)
+#define LBR_INFO_MISPRED REG_BIT(63)
+
+/* The registers that hold a value. Those that a core lacks stay 0. */
+typedef struct IntelRegisters {
+    uint64_t counter[MAX_COUNTERS];
+    uint64_t evtsel[MAX_GENERAL_COUNTERS];
     uint64_t offcore_rsp[2];
     uint64_t fixed_ctrl;
     uint64_t global_ctrl;
@@ -110,28 +173,31 @@ typedef struct IcelakeRegisters {
     uint64_t ds_area;
     uint64_t lbr_select;
     uint64_t lbr_tos;
-    uint64_t lbr_from[LBR_ENTRIES];
-    uint64_t lbr_to[LBR_ENTRIES];
-    uint64_t lbr_info[LBR_ENTRIES];
-} IcelakeRegisters;
+    uint64_t lbr_from[MAX_LBR_ENTRIES];
+    uint64_t lbr_to[MAX_LBR_ENTRIES];
+    uint64_t lbr_info[MAX_LBR_ENTRIES];
+} IntelRegisters;
 
 /* A counter's bit in the global registers. */
-static inline uint64_t counter_bit(int counter)
+static inline uint64_t intel_counter_bit(int counter)
 {
-    return UINT64_C(1) << (counter < GENERAL_COUNTERS
-                               ? counter
-                               : counter - GENERAL_COUNTERS +
-                                     GLOBAL_FIXED_SHIFT);
+    return REG_BIT(counter < FIRST_FIXED
+                       ? counter
+                       : counter - FIRST_FIXED + GLOBAL_FIXED_SHIFT);
 }
 
 /* The counter of the lowest of these bits. */
-static inline int first_counter(uint64_t bits)
+static inline int intel_first_counter(uint64_t bits)
 {
     int bit = __builtin_ctzll(bits);
 
-    return bit < GLOBAL_FIXED_SHIFT
-               ? bit
-               : bit - GLOBAL_FIXED_SHIFT + GENERAL_COUNTERS;
+    return bit < GLOBAL_FIXED_SHIFT ? bit
+                                    : bit - GLOBAL_FIXED_SHIFT + FIRST_FIXED;
 }
+
+/* The number @i of each counter that has its bit in @bits. */
+#define FOR_EACH_COUNTER(i, bits)    \
+    for (uint64_t rest_ = (bits), i; \
+         rest_ && (i = intel_first_counter(rest_), 1); rest_ &= rest_ - 1)
 
 #endif

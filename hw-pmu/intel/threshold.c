@@ -1,5 +1,11 @@
 /*
- * The cmask, invert and edge fields of an event selector.
+ * With a counter mask (CMASK), a counter counts cycles and not events: those in
+ * which the event occurred at least that often, or with INV, less often. With
+ * edge detect (E), it counts only the cycles in which that condition becomes
+ * true.
+ *
+ * Intel's Software Developer's Manual, volume 3B: "Architectural Performance
+ * Monitoring Version 1 Facilities".
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -10,10 +16,10 @@
 #include "hw-pmu/intel/registers.h"
 
 /* Finish a run of @cycles that had @events each. */
-static uint64_t finish(Threshold *threshold, uint64_t evtsel, uint64_t cycles,
-                       uint64_t events)
+static uint64_t threshold_finish(Threshold *threshold, uint64_t evtsel,
+                                 uint64_t cycles, uint64_t events)
 {
-    uint64_t cmask = (evtsel & EVTSEL_CMASK) >> EVTSEL_CMASK_SHIFT;
+    uint64_t cmask = REG_GET(evtsel, EVTSEL_CMASK);
     bool inverted = cmask && evtsel & EVTSEL_INV;
     bool met = (events >= MAX(cmask, 1)) != inverted;
     bool rises = met && !threshold->was_met;
@@ -23,7 +29,7 @@ static uint64_t finish(Threshold *threshold, uint64_t evtsel, uint64_t cycles,
     }
     threshold->waiting -= cycles * events;
     threshold->was_met = met;
-    return evtsel & EVTSEL_EDGE ? rises : met * cycles;
+    return evtsel & EVTSEL_E ? rises : met * cycles;
 }
 
 uint64_t threshold_count(Threshold *threshold, uint64_t evtsel, unsigned rate,
@@ -33,10 +39,10 @@ uint64_t threshold_count(Threshold *threshold, uint64_t evtsel, unsigned rate,
 
     threshold->waiting += events;
     full = MIN(cycles, threshold->waiting / rate);
-    count = finish(threshold, evtsel, full, rate);
+    count = threshold_finish(threshold, evtsel, full, rate);
     if (full < cycles) {
-        count += finish(threshold, evtsel, 1, threshold->waiting);
-        count += finish(threshold, evtsel, cycles - full - 1, 0);
+        count += threshold_finish(threshold, evtsel, 1, threshold->waiting);
+        count += threshold_finish(threshold, evtsel, cycles - full - 1, 0);
     }
     return count;
 }

@@ -1,5 +1,11 @@
 /*
- * PERF_METRICS.
+ * PERF_METRICS says how the issue slots that fixed counter 3 has counted were
+ * used. It has a byte for each of retiring, bad speculation, frontend bound and
+ * backend bound, and the four add up to 255. Software clears or restores it
+ * together with that counter.
+ *
+ * Linux's tools/perf/Documentation/topdown.txt: "New Topdown
+ * features in Intel Ice Lake".
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -11,7 +17,7 @@
 
 #define WHOLE 255
 
-static uint64_t total(const Topdown *topdown)
+static uint64_t topdown_total(const Topdown *topdown)
 {
     uint64_t sum = 0;
 
@@ -37,7 +43,7 @@ bool topdown_update(Topdown *topdown, Retire *r)
     for (int i = 0; i < TOPDOWN_SHARES; i++) {
         topdown->shares[i] += WHOLE * meter_take(&topdown->meters[i], r);
     }
-    if (total(topdown) <= WHOLE * COUNTER_MASK) {
+    if (topdown_total(topdown) <= WHOLE * COUNTER_MASK) {
         return false;
     }
     for (int i = 0; i < TOPDOWN_SHARES; i++) {
@@ -49,7 +55,7 @@ bool topdown_update(Topdown *topdown, Retire *r)
 /* Round down, then give what is left to the largest remainders. */
 uint32_t topdown_read(const Topdown *topdown)
 {
-    uint64_t sum = total(topdown), remainders[TOPDOWN_SHARES];
+    uint64_t sum = topdown_total(topdown), remainders[TOPDOWN_SHARES];
     uint32_t metrics = 0, left = WHOLE;
 
     if (!sum) {

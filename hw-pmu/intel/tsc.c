@@ -36,17 +36,23 @@ static Moment tsc_read_clocks(void)
     return moment;
 }
 
-uint64_t tsc_measure_hz(void)
+static uint64_t tsc_measure_hz(void)
 {
-    Moment start, end;
+    Moment start = tsc_read_clocks(), end;
 
-    if (icount_enabled()) {
-        return NANOSECONDS_PER_SECOND;
-    }
-    start = tsc_read_clocks();
     g_usleep(SPAN_MICROSECONDS);
     end = tsc_read_clocks();
     return (uint64_t)((double)(end.ticks - start.ticks) *
                       NANOSECONDS_PER_SECOND /
                       (double)(end.nanoseconds - start.nanoseconds));
+}
+
+uint64_t tsc_get_hz(void)
+{
+    static uint64_t hz;
+
+    if (!hz) {
+        hz = icount_enabled() ? NANOSECONDS_PER_SECOND : tsc_measure_hz();
+    }
+    return hz;
 }

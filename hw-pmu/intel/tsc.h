@@ -6,7 +6,7 @@
 #ifndef HW_PMU_INTEL_TSC_H
 #define HW_PMU_INTEL_TSC_H
 
-/* This takes 5 ms, unless -icount drives the clock. */
-uint64_t tsc_measure_hz(void);
+/* The first call takes 5 ms, unless -icount drives the clock. */
+uint64_t tsc_get_hz(void);
 
 #endif

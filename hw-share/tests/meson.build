@@ -2,7 +2,7 @@
 
 test(
   'share-server',
-  executable('server', 'server.c', link_with: share_library, dependencies: drive),
+  executable('server', 'server.c', dependencies: [models, drive]),
   env: test_env,
   protocol: 'tap',
   suite: 'unit',

@@ -1,7 +1,6 @@
 /*
- * Instruments an A64 block. Counting is left to probe/common. A waypoint
- * always ends its block and is traced as it leaves, so an instruction that is
- * retried is never traced twice.
+ * Tells probe/common/translate.h what each A64 instruction is, and where the
+ * block ends.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -10,176 +9,81 @@
 #include "probe/arm/translate.h"
 #include "target/arm/tcg/translate-a64.h"
 
-#include "hw-coresight/etm/etm.h"
+#include "probe/arm/hooks.h"
 #include "probe/arm/opcodes.h"
-#include "probe/arm/probe.h"
 #include "probe/common/spin-wait.h"
 #include "probe/common/translate.h"
 
-#define HELPER_H "probe/arm/helper.h"
-#include "exec/helper-proto.h.inc"
-#include "exec/helper-gen.h.inc"
-#include "exec/helper-info.c.inc"
-#undef HELPER_H
-
-typedef struct ProbeGen {
-    RetireGen *retire; /* or NULL */
-    EtmWatch watch;
-    bool modelled;
-    TCGv_i64 pc;
-    TCGv_i64 branch_pc; /* of an indirect branch, which overwrites the PC */
-} ProbeGen;
-
-void probe_gen_begin(DisasContext *s, CPUARMState *env, TCGv_i64 cpu_pc)
+void probe_arm_gen_begin(DisasContext *s, CPUARMState *env, TCGv_i64 cpu_pc)
 {
-    uint32_t flags = s->base.tb->flags;
-    RetireGenSetup setup = {
-        .tier = FIELD_EX32(flags, PROBE, TIER),
+    ProbeGenSetup setup = {
+        .key = s->base.tb->flags >> TBFLAG_PROBE_SHIFT,
         .level = s->current_el,
         .first_pc = s->base.pc_first,
         .pc = cpu_pc,
-        .vcpu_offset = offsetof(CPUARMState, probe.space),
-        .vcpu = env->probe.retire,
+        .vcpu = env->probe,
     };
 
-    if (flags & (R_PROBE_TIER_MASK | R_PROBE_WATCH_MASK)) {
-        s->probe = tcg_malloc(sizeof(ProbeGen));
-        *s->probe = (ProbeGen){
-            .retire = retire_gen_begin(&s->base, &setup),
-            .watch = FIELD_EX32(flags, PROBE, WATCH),
-            .modelled = setup.tier & TIER_MODEL,
-            .pc = cpu_pc,
-        };
-    }
+    s->probe = probe_gen_begin(&s->base, &setup);
 }
 
-void probe_gen_insn_start(DisasContext *s)
+void probe_arm_gen_insn_start(DisasContext *s)
 {
-    if (s->probe) {
-        retire_gen_insn(s->probe->retire);
-    }
+    probe_gen_insn(s->probe);
 }
 
-static void describe_insn(DisasContext *s, RetireGen *retire)
-{
-    retire_gen_stall(retire, a64_stall(s->insn));
-    if (a64_is_pmu_access(s->insn)) {
-        retire_gen_careful(retire);
-    } else if (a64_is_store_exclusive(s->insn)) {
-        retire_gen_store_only(retire);
-    } else if (a64_is_dc_zva(s->insn)) {
-        retire_gen_access(retire, ACCESS_STORE, cpu_reg(s, s->insn % 32));
-    } else if (a64_is_dc_civac(s->insn)) {
-        retire_gen_flush(retire, cpu_reg(s, s->insn % 32));
-    }
-}
-
-void probe_gen_insn(DisasContext *s)
+void probe_arm_gen_insn(DisasContext *s)
 {
     ProbeGen *gen = s->probe;
 
-    if (gen && gen->retire) {
-        describe_insn(s, gen->retire);
-    }
-    if (gen && s->current_el > 0 && a64_is_spin_hint(s->insn)) {
-        spin_wait_gen(&s->base);
-    }
-    if (gen && gen->watch && a64_indirect_branch(s->insn)) {
-        /* probe_exception_return() reads the PC too. */
-        gen_a64_update_pc(s, 0);
-        gen->branch_pc = tcg_temp_new_i64();
-        tcg_gen_mov_i64(gen->branch_pc, gen->pc);
-    }
-}
-
-static void gen_inline_atom(ProbeGen *gen, bool taken, int64_t diff)
-{
-    TCGv_ptr etm = tcg_temp_new_ptr();
-    TCGv_i64 value = tcg_temp_new_i64();
-    TCGLabel *has_room = gen_new_label();
-
-    tcg_gen_ld_ptr(etm, tcg_env, offsetof(CPUARMState, probe.etm));
-    if (diff != 4) {
-        tcg_gen_ld_i64(value, etm, offsetof(Etm, run_start));
-        tcg_gen_addi_i64(value, value, diff - 4);
-        tcg_gen_st_i64(value, etm, offsetof(Etm, run_start));
-    }
-    tcg_gen_ld_i64(value, etm, offsetof(Etm, atoms));
-    tcg_gen_add_i64(value, value, value);
-    tcg_gen_addi_i64(value, value, taken);
-    tcg_gen_st_i64(value, etm, offsetof(Etm, atoms));
-    tcg_gen_brcondi_i64(TCG_COND_GE, value, 0, has_room);
-    gen_helper_probe_atoms_full(tcg_env, gen->pc);
-    gen_set_label(has_room);
-}
-
-/* The last instruction, of this @kind, has set the PC. */
-static void gen_trace(DisasContext *s, Signal kind, int64_t diff)
-{
-    ProbeGen *gen = s->probe;
-    bool taken = kind != SIGNAL_COND_NOT_TAKEN;
-    TCGv_i64 from;
-
-    switch (kind) {
-    case SIGNAL_NOT_BRANCH:
-        if (a64_is_isb(s->insn)) {
-            gen_helper_probe_isb(tcg_env, gen->pc);
-        }
-        break;
-    case SIGNAL_FAR_BRANCH:
-        /* ERET's helper has told the ETM. */
-        break;
-    case SIGNAL_INDIRECT_JUMP:
-    case SIGNAL_INDIRECT_CALL:
-    case SIGNAL_RETURN:
-        gen_helper_probe_branch(tcg_env, tcg_constant_i32(ETM_INDIRECT),
-                                gen->branch_pc, gen->pc);
-        break;
-    default:
-        if (gen->watch == ETM_WATCH_ATOMS) {
-            gen_inline_atom(gen, taken, diff);
-            break;
-        }
-        from = tcg_temp_new_i64();
-        tcg_gen_subi_i64(from, gen->pc, diff);
-        gen_helper_probe_branch(
-            tcg_env, tcg_constant_i32(taken ? ETM_DIRECT : ETM_NOT_TAKEN), from,
-            gen->pc);
-    }
-}
-
-/* @chains: what follows only goes on to the next block. */
-static void gen_exit(DisasContext *s, Signal kind, int64_t diff, bool chains)
-{
-    ProbeGen *gen = s->probe;
-
-    if (gen->watch == ETM_WATCH_WAYPOINTS && gen->modelled) {
-        /*
-         * A cycle count must include this block, so it is traced last. Retiring
-         * it may change the tier, which only a fresh lookup will notice.
-         */
-        retire_gen_exit(gen->retire, kind, false);
-        gen_trace(s, kind, diff);
-        if (chains) {
-            tcg_gen_lookup_and_goto_ptr();
-        }
+    if (!gen) {
         return;
     }
-    if (gen->watch) {
-        gen_trace(s, kind, diff);
+    probe_gen_stall(gen, a64_long_operation(s->insn));
+    if (a64_is_pmu_access(s->insn)) {
+        probe_gen_careful(gen);
+    } else if (a64_is_store_exclusive(s->insn)) {
+        probe_gen_store_only(gen);
+    } else if (a64_is(s->insn, A64_DC_ZVA)) {
+        probe_gen_access(gen, ACCESS_STORE, cpu_reg(s, a64_rt(s->insn)));
+    } else if (a64_is(s->insn, A64_DC_CIVAC)) {
+        probe_gen_flush(gen, cpu_reg(s, a64_rt(s->insn)));
+    } else if (a64_is_spin_hint(s->insn) && s->current_el > 0) {
+        probe_gen_spin_wait(&s->base);
+    } else if (a64_indirect_branch(s->insn) == SIGNAL_FAR_BRANCH) {
+        /* probe_arm_exception_return() reads the PC. */
+        gen_a64_update_pc(s, 0);
     }
-    retire_gen_exit(gen->retire, kind, chains);
 }
 
-void probe_gen_goto_tb(DisasContext *s, int exit, int64_t diff)
+/*
+ * The last instruction has set the PC, to @diff bytes past its own address if
+ * it is a direct branch. @chains: what follows only goes on to the next block.
+ */
+static void probe_arm_gen_exit(DisasContext *s, Signal signal, int64_t diff,
+                               bool chains)
+{
+    ProbeExit exit = {signal, (FlowKind)signal, diff - A64_INSN_SIZE, chains};
+
+    if (signal == SIGNAL_FAR_BRANCH) {
+        /* ERET's helper has told the units already. */
+        exit.flow = FLOW_NONE;
+    } else if (a64_is(s->insn, A64_ISB)) {
+        exit.flow = FLOW_BARRIER;
+    }
+    probe_gen_exit(s->probe, exit);
+}
+
+void probe_arm_gen_goto_tb(DisasContext *s, int exit, int64_t diff)
 {
     if (s->probe) {
         gen_a64_update_pc(s, diff);
-        gen_exit(s, a64_direct_branch(s->insn, exit), diff, !s->ss_active);
+        probe_arm_gen_exit(s, a64_direct_branch(s->insn, exit), diff,
+                           !s->ss_active);
     }
 }
 
-void probe_gen_stop(DisasContext *s)
+void probe_arm_gen_stop(DisasContext *s)
 {
     if (!s->probe || s->base.is_jmp == DISAS_NORETURN) {
         return;
@@ -187,8 +91,8 @@ void probe_gen_stop(DisasContext *s)
     switch (s->base.is_jmp) {
     case DISAS_JUMP:
     case DISAS_EXIT:
-        gen_exit(s, a64_indirect_branch(s->insn), 0,
-                 s->base.is_jmp == DISAS_JUMP && !s->ss_active);
+        probe_arm_gen_exit(s, a64_indirect_branch(s->insn), 0,
+                           s->base.is_jmp == DISAS_JUMP && !s->ss_active);
         return;
     case DISAS_NEXT:
     case DISAS_TOO_MANY:
@@ -201,21 +105,19 @@ void probe_gen_stop(DisasContext *s)
     default:
         break;
     }
-    gen_a64_update_pc(s, 4);
-    gen_exit(s, SIGNAL_NOT_BRANCH, 4,
-             s->base.is_jmp == DISAS_UPDATE_NOCHAIN && !s->ss_active);
+    gen_a64_update_pc(s, A64_INSN_SIZE);
+    probe_arm_gen_exit(s, SIGNAL_NOT_BRANCH, A64_INSN_SIZE,
+                       s->base.is_jmp == DISAS_UPDATE_NOCHAIN && !s->ss_active);
 }
 
-void probe_gen_awake(DisasContext *s)
+void probe_arm_gen_awake(DisasContext *s)
 {
     if (s->probe) {
-        gen_exit(s, SIGNAL_NOT_BRANCH, 4, false);
+        probe_arm_gen_exit(s, SIGNAL_NOT_BRANCH, A64_INSN_SIZE, false);
     }
 }
 
-void probe_gen_end(DisasContext *s)
+void probe_arm_gen_end(DisasContext *s)
 {
-    if (s->probe) {
-        retire_gen_end(s->probe->retire);
-    }
+    probe_gen_end(s->probe);
 }

@@ -9,18 +9,18 @@
 
 #include "target/arm/tcg/translate.h"
 
-void probe_gen_begin(DisasContext *s, CPUARMState *env, TCGv_i64 cpu_pc);
-void probe_gen_insn_start(DisasContext *s);
+void probe_arm_gen_begin(DisasContext *s, CPUARMState *env, TCGv_i64 cpu_pc);
+void probe_arm_gen_insn_start(DisasContext *s);
 
 /* s->insn is known, and has no code yet. */
-void probe_gen_insn(DisasContext *s);
+void probe_arm_gen_insn(DisasContext *s);
 
 /* The block leaves by goto_tb number @exit, @diff bytes from s->pc_curr. */
-void probe_gen_goto_tb(DisasContext *s, int exit, int64_t diff);
+void probe_arm_gen_goto_tb(DisasContext *s, int exit, int64_t diff);
 
 /* First in tb_stop; after a WFI that did not wait; and last in tb_stop. */
-void probe_gen_stop(DisasContext *s);
-void probe_gen_awake(DisasContext *s);
-void probe_gen_end(DisasContext *s);
+void probe_arm_gen_stop(DisasContext *s);
+void probe_arm_gen_awake(DisasContext *s);
+void probe_arm_gen_end(DisasContext *s);
 
 #endif

@@ -19,7 +19,7 @@ static GSList *chunks;
 static size_t unused;
 static unsigned flush_count;
 
-void *arena_alloc(size_t size)
+void *probe_arena_alloc(size_t size)
 {
     void *memory;
 

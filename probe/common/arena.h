@@ -7,6 +7,6 @@
 #define PROBE_COMMON_ARENA_H
 
 /* Only while translating. @size is small, and a multiple of 8. */
-void *arena_alloc(size_t size);
+void *probe_arena_alloc(size_t size);
 
 #endif

@@ -25,7 +25,7 @@
 #define SLEEP_DIVISOR 4
 #define MAX_SLEEP_NS 1000000
 
-static void spin_wait(void)
+static void probe_spin_wait(void)
 {
     static __thread int64_t began, last;
     static __thread unsigned turns;
@@ -43,16 +43,16 @@ static void spin_wait(void)
     last = now;
 }
 
-void spin_wait_gen(const DisasContextBase *db)
+void probe_gen_spin_wait(const DisasContextBase *db)
 {
     static TCGHelperInfo info = {
-        .name = "spin_wait",
+        .name = "probe_spin_wait",
         .flags = TCG_CALL_NO_RWG,
         .typemask = dh_typemask(void, 0),
     };
 
     /* Otherwise no other vCPU can run while this one sleeps. */
     if (tb_cflags(db->tb) & CF_PARALLEL) {
-        tcg_gen_call0(spin_wait, &info, NULL);
+        tcg_gen_call0(probe_spin_wait, &info, NULL);
     }
 }

@@ -9,6 +9,6 @@
 #include "exec/translator.h"
 
 /* The instruction being translated is the kernel's PAUSE, YIELD or WFE. */
-void spin_wait_gen(const DisasContextBase *db);
+void probe_gen_spin_wait(const DisasContextBase *db);
 
 #endif

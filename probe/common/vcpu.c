@@ -1,6 +1,7 @@
 /*
- * Joins cpu-model/ to a TCG vCPU: when the PMU is updated, and how the vCPU is
- * stopped right after the instruction that overflowed a counter.
+ * The probe while a vCPU runs: when the units are updated, how the vCPU stops
+ * right after the instruction that overflowed a counter, and how the end of a
+ * block becomes a Flow.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -10,86 +11,152 @@
 
 #include "probe/common/vcpu.h"
 
-void retire_vcpu_replan(RetireVcpu *vcpu)
+static bool probe_is_due(ProbeCpu *vcpu)
 {
-    vcpu->retire.careful = false;
-    vcpu->ops->publish_tiers(vcpu);
+    return budget_is_spent(&vcpu->units.retire) && units_update(&vcpu->units);
 }
 
-static bool overflowed(RetireVcpu *vcpu)
-{
-    return budget_is_spent(&vcpu->retire) && vcpu->ops->update(vcpu);
-}
-
-static void serve(RetireVcpu *vcpu)
+static void probe_serve(ProbeCpu *vcpu)
 {
     vcpu->cpu->neg.can_do_io = true;
-    vcpu->ops->serve(vcpu);
-    retire_vcpu_replan(vcpu);
+    units_serve(&vcpu->units);
 }
 
-static bool leave_and_serve(RetireVcpu *vcpu)
+static bool probe_leave_block(ProbeCpu *vcpu)
 {
-    retire_leave(&vcpu->retire);
-    if (!overflowed(vcpu)) {
+    retire_leave(&vcpu->units.retire);
+    if (!probe_is_due(vcpu)) {
         return false;
     }
-    serve(vcpu);
+    probe_serve(vcpu);
     return true;
 }
 
-void retire_vcpu_unwind(RetireVcpu *vcpu, uint64_t pc, uint64_t word)
+void probe_unwind(ProbeCpu *vcpu, uint64_t pc, uint64_t word)
 {
-    if (word >> RETIRE_UNWIND_SHIFT) {
-        vcpu->retire.block = (void *)(uintptr_t)(word >> RETIRE_UNWIND_SHIFT);
+    Retire *r = &vcpu->units.retire;
+
+    if (word >> PROBE_UNWIND_SHIFT) {
+        r->block = (void *)(uintptr_t)(word >> PROBE_UNWIND_SHIFT);
     }
-    retire_reach(&vcpu->retire, pc);
-    retire_leave(&vcpu->retire);
+    retire_reach(r, pc);
+    retire_leave(r);
 }
 
-void retire_vcpu_stop(RetireVcpu *vcpu, uint64_t pc)
+void probe_stop(ProbeCpu *vcpu, uint64_t pc)
 {
-    retire_reach(&vcpu->retire, pc);
-    leave_and_serve(vcpu);
+    retire_reach(&vcpu->units.retire, pc);
+    probe_leave_block(vcpu);
 }
 
-void retire_vcpu_complete(RetireVcpu *vcpu, Signal kind, uint64_t next_pc)
+bool probe_finish(ProbeCpu *vcpu, Signal kind, uint64_t next_pc,
+                  const Flow *flow)
 {
-    retire_vcpu_exit(vcpu, kind, next_pc);
+    Retire *r = &vcpu->units.retire;
+    bool retires = r->block && kind != PROBE_AGAIN;
+
+    if (retires) {
+        retire_insn(r, kind, next_pc);
+    }
+    if (flow) {
+        Flow whole = *flow;
+
+        whole.mispredicted = retires && r->block->modelled && r->mispredicted;
+        units_flow(&vcpu->units, &whole);
+    }
+    return probe_leave_block(vcpu);
+}
+
+/* The translator has made the block careful, if it is counted at all. */
+void probe_retire_write(CPUState *cpu)
+{
+    ProbeCpu *vcpu = cpu_env(cpu)->probe;
+    const Retire *r = &vcpu->units.retire;
+
+    if (r->block) {
+        const BlockInsn *insn = &r->block->insns[r->next_insn];
+
+        probe_finish(vcpu, SIGNAL_NOT_BRANCH,
+                     r->pc + insn->offset + insn->length, NULL);
+    }
+}
+
+void probe_depart(ProbeCpu *vcpu, Flow flow)
+{
+    flow.from_level = probe_target_level(vcpu);
+    vcpu->departure = flow;
+    units_depart(&vcpu->units, &flow);
+}
+
+Flow probe_arrive(ProbeCpu *vcpu, uint64_t pc)
+{
+    Flow flow = vcpu->departure;
+
+    flow.to = pc;
+    flow.to_level = probe_target_level(vcpu);
+    return flow;
 }
 
 /* A quick block found the budget too small, and will not start. */
-void retire_vcpu_refuel(RetireVcpu *vcpu, int64_t insns, int64_t slots)
+void probe_run_renew(ProbeCpu *vcpu, int64_t insns, int64_t slots)
 {
-    Retire *r = &vcpu->retire;
+    Retire *r = &vcpu->units.retire;
 
-    if (vcpu->ops->update(vcpu)) {
-        serve(vcpu);
-    } else if (r->fuel < insns || r->timing.slots_left < slots) {
+    if (units_update(&vcpu->units)) {
+        probe_serve(vcpu);
+    } else if (r->insns_left < insns || r->timing.slots_left < slots) {
         r->careful = true;
-        vcpu->ops->publish_tiers(vcpu);
+        units_publish(&vcpu->units);
     }
 }
 
 /* A careful block is about to start an instruction other than its first. */
-void retire_vcpu_between(RetireVcpu *vcpu)
+void probe_run_between(ProbeCpu *vcpu)
 {
-    Retire *r = &vcpu->retire;
+    Retire *r = &vcpu->units.retire;
 
     retire_insn(r, SIGNAL_NOT_BRANCH,
                 r->pc + r->block->insns[r->next_insn + 1].offset);
-    if (overflowed(vcpu)) {
+    if (probe_is_due(vcpu)) {
         cpu_restore_state(vcpu->cpu, GETPC());
-        serve(vcpu);
+        probe_serve(vcpu);
         cpu_loop_exit_noexc(vcpu->cpu);
     }
 }
 
-/* A careful block ends. Returns whether it must go back to the main loop. */
-uint64_t retire_vcpu_exit(RetireVcpu *vcpu, uint64_t kind, uint64_t next_pc)
+static inline Flow probe_flow_of(ProbeCpu *vcpu, uint64_t ending,
+                                 uint64_t next_pc)
 {
-    if (vcpu->retire.block && kind != RETIRE_AGAIN) {
-        retire_insn(&vcpu->retire, kind, next_pc);
-    }
-    return leave_and_serve(vcpu);
+    const Retire *r = &vcpu->units.retire;
+    FlowKind kind = FIELD_EX64(ending, PROBE_ENDING, FLOW);
+    unsigned level = FIELD_EX64(ending, PROBE_ENDING, LEVEL);
+    uint64_t end = r->pc + FIELD_EX64(ending, PROBE_ENDING, SIZE);
+
+    return (Flow){
+        .from = end - FIELD_EX64(ending, PROBE_ENDING, LAST_LENGTH),
+        .next = end,
+        .to = next_pc,
+        .kind = kind,
+        .from_level = level,
+        .to_level = kind == FLOW_FAR_BRANCH ? probe_target_level(vcpu) : level,
+        .mispredicted =
+            FIELD_EX64(ending, PROBE_ENDING, MODELLED) & r->mispredicted,
+    };
+}
+
+/* A careful block ends. Returns whether it must go back to the main loop. */
+uint64_t probe_run_exit(ProbeCpu *vcpu, uint64_t ending, uint64_t next_pc)
+{
+    Flow flow = probe_flow_of(vcpu, ending, next_pc);
+
+    return probe_finish(vcpu, FIELD_EX64(ending, PROBE_ENDING, SIGNAL), next_pc,
+                        flow.kind == FLOW_NONE ? NULL : &flow);
+}
+
+/* Any other block ends in a way that some unit watches. */
+void probe_run_flow(ProbeCpu *vcpu, uint64_t ending, uint64_t next_pc)
+{
+    Flow flow = probe_flow_of(vcpu, ending, next_pc);
+
+    units_flow(&vcpu->units, &flow);
 }

@@ -1,76 +1,86 @@
 /*
- * Joins cpu-model/ to a TCG vCPU: the calls that a target makes while it runs.
+ * What the probe keeps for one vCPU, and what each target's hooks do with it.
  *
- * A target keeps a RetireVcpu inside its CPU state, puts
- * retire_tier() for the current level into each block's flags, and has its
- * translator call translate.h. Wherever a block can be left other than by its
- * end (restore_state_to_opc, do_interrupt, cpu_exec_exit) it says so here.
+ * The state lies inside QEMU's CPU state, in probe_space, so that generated
+ * code reaches it with no pointer. The CPU's `probe` is NULL until it has a
+ * unit.
+ *
+ * A target puts ProbeCpu.keys for the current level into each block's lookup
+ * key, and has its translator call translate.h. Wherever a block can be left
+ * other than by its end, the target says so here.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #ifndef PROBE_COMMON_VCPU_H
 #define PROBE_COMMON_VCPU_H
 
-#include "cpu-model/budget.h"
+#include "cpu.h"
+#include "hw/registerfields.h"
 
-typedef struct RetireVcpu RetireVcpu;
+#include "probe/probe.h"
 
-/* What a PMU does for its vCPU. All of it runs on that vCPU's thread. */
-typedef struct RetireVcpuOps {
-    /*
-     * Advance the counters and draw up a new budget. The CPU's registers may
-     * be stale. Returns whether there is an overflow to serve.
-     */
-    bool (*update)(RetireVcpu *vcpu);
-    /*
-     * Serve it: Retire.last has just retired, the registers are true, and I/O
-     * is allowed. The BQL may or may not be held.
-     */
-    void (*serve)(RetireVcpu *vcpu);
-    /* Copy retire_tier() to the place that block flags are made from. */
-    void (*publish_tiers)(RetireVcpu *vcpu);
-} RetireVcpuOps;
+/* All that decides which code the probe adds to a block. */
+FIELD(PROBE_KEY, TIER, 0, 3)
+FIELD(PROBE_KEY, WATCH, 3, 6)
+FIELD(PROBE_KEY, CORE, 9, 7) /* a number for each kind of core; 0 for none */
+#define PROBE_KEY_BITS 16
 
-struct RetireVcpu {
+typedef struct ProbeCpu {
+    Units units; /* first, so that generated code's offsets are short */
     CPUState *cpu;
-    const RetireVcpuOps *ops;
-    Retire retire;
-};
+    unsigned core;
+    uint32_t keys[RETIRE_LEVELS];
+    Flow departure; /* between probe_depart() and probe_arrive() */
+    struct ProbeX86Registers *x86_registers;
+} ProbeCpu;
 
-/*
- * The PMU was reprogrammed and has a new budget. If a block is running, it must
- * end by returning to the main loop.
- */
-void retire_vcpu_replan(RetireVcpu *vcpu);
+/* Each target defines these two. */
+void probe_target_publish(ProbeCpu *vcpu); /* ProbeCpu.keys has changed */
+unsigned probe_target_level(ProbeCpu *vcpu);
 
 /*
  * The running block, if any, is being unwound to the instruction at @pc.
  * @word is the second of that instruction's unwind data, in which the target
- * may use only the bits below RETIRE_UNWIND_SHIFT.
+ * may use only the bits below PROBE_UNWIND_SHIFT.
  */
-void retire_vcpu_unwind(RetireVcpu *vcpu, uint64_t pc, uint64_t word);
-#define RETIRE_UNWIND_SHIFT 8
+void probe_unwind(ProbeCpu *vcpu, uint64_t pc, uint64_t word);
+#define PROBE_UNWIND_SHIFT 8
 
 /*
  * The running block, if any, was left for good, and the CPU's state is that
  * before the instruction at @pc. Serves any overflow.
  */
-void retire_vcpu_stop(RetireVcpu *vcpu, uint64_t pc);
+void probe_stop(ProbeCpu *vcpu, uint64_t pc);
 
 /*
  * The instruction that the running block has reached, if any, is complete and
- * ends the block: a system call that was delivered, say, or a write to a PMU
- * register that is to count under the old settings. The block must be careful,
- * unless it was left by an exception. Serves any overflow.
+ * ends the block. It is of this @kind. If there is a @flow, the units get it
+ * before any overflow is served. Returns whether one was.
  */
-void retire_vcpu_complete(RetireVcpu *vcpu, Signal kind, uint64_t next_pc);
+bool probe_finish(ProbeCpu *vcpu, Signal kind, uint64_t next_pc,
+                  const Flow *flow);
 
-/* For generated code only. */
-void retire_vcpu_refuel(RetireVcpu *vcpu, int64_t insns, int64_t slots);
-void retire_vcpu_between(RetireVcpu *vcpu);
-uint64_t retire_vcpu_exit(RetireVcpu *vcpu, uint64_t kind, uint64_t next_pc);
+/* The CPU is about to change its state. Only the source of @flow is filled. */
+void probe_depart(ProbeCpu *vcpu, Flow flow);
+
+/* The CPU has arrived at @pc. Returns the whole flow, to give to the units. */
+Flow probe_arrive(ProbeCpu *vcpu, uint64_t pc);
 
 /* The kind of exit that runs a string operation again, retiring nothing. */
-#define RETIRE_AGAIN BRANCH_KINDS
+#define PROBE_AGAIN BRANCH_KINDS
+
+/* How a block ends, as one constant in its code. */
+FIELD(PROBE_ENDING, SIGNAL, 0, 8)
+FIELD(PROBE_ENDING, FLOW, 8, 8) /* FLOW_NONE if no unit watches it */
+FIELD(PROBE_ENDING, LEVEL, 16, 8)
+FIELD(PROBE_ENDING, MODELLED, 24, 1)
+FIELD(PROBE_ENDING, LAST_LENGTH, 32, 16)
+FIELD(PROBE_ENDING, SIZE, 48, 16)
+
+/* For generated code only. */
+void probe_run_renew(ProbeCpu *vcpu, int64_t insns, int64_t slots);
+void probe_run_between(ProbeCpu *vcpu);
+uint64_t probe_run_exit(ProbeCpu *vcpu, uint64_t ending, uint64_t next_pc);
+void probe_run_flow(ProbeCpu *vcpu, uint64_t ending, uint64_t next_pc);
 
 #endif

@@ -10,16 +10,19 @@
 #include "probe/common/translate.h"
 
 /* A member of DisasContext. */
-typedef struct PmuDisas {
-    RetireGen *gen;
+typedef struct ProbeX86Gen {
+    ProbeGen *gen;
     Signal exits[2]; /* what the instruction is, by the exit that it takes */
     int exit;        /* the one being emitted, as in tcg_gen_goto_tb() */
-    uint8_t operand; /* what its helper does at A0 */
-} PmuDisas;
+    int skip;        /* how far that exit jumps, if it is direct */
+    uint8_t operand; /* what the instruction's helper does at A0 */
+} ProbeX86Gen;
 
-static void pmu_before_emit(struct DisasContext *s, X86DecodedInsn *decode);
-static void pmu_after_emit(struct DisasContext *s);
-static void pmu_repeats(struct DisasContext *s);
-static void pmu_exit(struct DisasContext *s, bool may_leave);
+static void probe_x86_before_emit(struct DisasContext *s,
+                                  X86DecodedInsn *decode);
+static void probe_x86_after_emit(struct DisasContext *s);
+static void probe_x86_repeats(struct DisasContext *s);
+static void probe_x86_jump(struct DisasContext *s, int exit, int skip);
+static void probe_x86_exit(struct DisasContext *s, bool may_leave);
 
 #endif

@@ -28,11 +28,9 @@ static const struct {
     {"TRCIDR13", 0x194},
 };
 
-void snapshot_read_registers(CsComponent *etm, uint32_t *values)
+uint32_t snapshot_register_offset(SnapshotRegister which)
 {
-    for (unsigned i = 0; i < SNAPSHOT_REGISTERS; i++) {
-        values[i] = cs_read(etm, registers[i].offset);
-    }
+    return registers[which].offset;
 }
 
 static bool save(const char *folder, const char *name, const char *suffix,

@@ -7,7 +7,9 @@
 #ifndef TRACE_TRUTH_FORMAT_SNAPSHOT_H
 #define TRACE_TRUTH_FORMAT_SNAPSHOT_H
 
-#include "hw-coresight/component.h"
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
 
 /* The ETM registers that a decoder needs. */
 typedef enum SnapshotRegister {
@@ -28,7 +30,8 @@ typedef struct SnapshotSource {
     GHashTable *image; /* not read back by snapshot_read() */
 } SnapshotSource;
 
-void snapshot_read_registers(CsComponent *etm, uint32_t *registers);
+/* Where the register lies in the trace unit's block. */
+uint32_t snapshot_register_offset(SnapshotRegister which);
 
 /* Write all but the sinks' files. @sources holds SnapshotSource pointers. */
 bool snapshot_write(const char *folder, const GPtrArray *sources,

@@ -12,7 +12,6 @@
 #include <string.h>
 
 #include "trace-truth/format/image.h"
-#include "trace-truth/format/snapshot.h"
 
 /* A file that remembers its first error, to report it at the end. */
 typedef struct Output {
@@ -24,7 +23,7 @@ typedef struct Output {
 typedef struct Stream {
     SnapshotSource source;
     Output output;
-    EtmContext context;
+    TruthContext context;
 } Stream;
 
 struct TruthCpu {
@@ -42,15 +41,15 @@ struct Truth {
     GPtrArray *sinks;
 };
 
-static void output_init(Output *output, const Truth *truth, const char *name,
-                        const char *suffix)
+static void truth_output_init(Output *output, const Truth *truth,
+                              const char *name, const char *suffix)
 {
     output->path = g_strconcat(truth->folder, "/", name, suffix, NULL);
     output->file = fopen(output->path, "we");
     output->error = output->file ? 0 : errno;
 }
 
-static void output_write(Output *output, const void *data, size_t size)
+static void truth_output_write(Output *output, const void *data, size_t size)
 {
     if (!output->error && fwrite(data, 1, size, output->file) != size) {
         output->error = errno;
@@ -58,7 +57,7 @@ static void output_write(Output *output, const void *data, size_t size)
 }
 
 G_GNUC_PRINTF(2, 3)
-static void output_print(Output *output, const char *format, ...)
+static void truth_output_print(Output *output, const char *format, ...)
 {
     va_list args;
 
@@ -70,7 +69,7 @@ static void output_print(Output *output, const char *format, ...)
 }
 
 /* Close the file, and keep its error unless there is an earlier one. */
-static void output_close(Output *output, GError **error)
+static void truth_output_close(Output *output, GError **error)
 {
     if (output->file && fclose(output->file) && !output->error) {
         output->error = errno;
@@ -117,21 +116,21 @@ TruthCpu *truth_add_cpu(Truth *truth, TruthReadCode *read_code, void *opaque)
     return cpu;
 }
 
-void *truth_add_sink(Truth *truth, const CsComponent *sink)
+void *truth_add_sink(Truth *truth, const char *name)
 {
     Output *output = g_new0(Output, 1);
 
-    output_init(output, truth, sink->name, ".bin");
+    truth_output_init(output, truth, name, ".bin");
     g_ptr_array_add(truth->sinks, output);
     return output;
 }
 
 void truth_frames(void *sink, const uint8_t *frames, size_t size)
 {
-    output_write(sink, frames, size);
+    truth_output_write(sink, frames, size);
 }
 
-static Stream *find_stream(TruthCpu *cpu, const char *sink, uint32_t id)
+static Stream *truth_find_stream(TruthCpu *cpu, const char *sink, uint32_t id)
 {
     unsigned count = cpu->streams->len;
     Stream *stream;
@@ -149,26 +148,26 @@ static Stream *find_stream(TruthCpu *cpu, const char *sink, uint32_t id)
     stream->source.sink = g_strdup(sink);
     stream->source.image = image_new();
     stream->context.el = UINT32_MAX;
-    output_init(&stream->output, cpu->truth, stream->source.name, ".truth");
+    truth_output_init(&stream->output, cpu->truth, stream->source.name,
+                      ".truth");
     g_ptr_array_add(cpu->streams, stream);
     return stream;
 }
 
-void truth_start(TruthCpu *cpu, CsComponent *etm, const CsComponent *sink)
+void truth_start(TruthCpu *cpu, const char *sink,
+                 const uint32_t registers[SNAPSHOT_REGISTERS])
 {
-    uint32_t registers[SNAPSHOT_REGISTERS];
-
     cpu->current = NULL;
     if (sink) {
-        snapshot_read_registers(etm, registers);
         cpu->current =
-            find_stream(cpu, sink->name, registers[SNAPSHOT_TRACEIDR]);
-        memcpy(cpu->current->source.registers, registers, sizeof(registers));
+            truth_find_stream(cpu, sink, registers[SNAPSHOT_TRACEIDR]);
+        memcpy(cpu->current->source.registers, registers,
+               sizeof(cpu->current->source.registers));
     }
 }
 
 /* Write down @count words within one page, unless all are known already. */
-static void record_code(TruthCpu *cpu, uint64_t address, size_t count)
+static void truth_record_code(TruthCpu *cpu, uint64_t address, size_t count)
 {
     Stream *stream = cpu->current;
     uint32_t words[IMAGE_PAGE_WORDS];
@@ -182,15 +181,15 @@ static void record_code(TruthCpu *cpu, uint64_t address, size_t count)
         is_new |= image_set(stream->source.image, address + 4 * i, words[i]);
     }
     if (is_new) {
-        output_print(&stream->output, "code %" PRIx64, address);
+        truth_output_print(&stream->output, "code %" PRIx64, address);
         for (size_t i = 0; i < count; i++) {
-            output_print(&stream->output, " %08x", words[i]);
+            truth_output_print(&stream->output, " %08x", words[i]);
         }
-        output_print(&stream->output, "\n");
+        truth_output_print(&stream->output, "\n");
     }
 }
 
-void truth_run(TruthCpu *cpu, const EtmContext *context, uint64_t start,
+void truth_run(TruthCpu *cpu, const TruthContext *context, uint64_t start,
                uint64_t first_traced, uint64_t end)
 {
     Stream *stream = cpu->current;
@@ -200,37 +199,38 @@ void truth_run(TruthCpu *cpu, const EtmContext *context, uint64_t start,
     }
     if (memcmp(context, &stream->context, sizeof(*context)) != 0) {
         stream->context = *context;
-        output_print(&stream->output, "context el=%x id=%x vmid=%x\n",
-                     context->el, context->context_id, context->vmid);
+        truth_output_print(&stream->output, "context el=%x id=%x vmid=%x\n",
+                           context->el, context->context_id, context->vmid);
     }
     if (start != first_traced) {
-        output_print(&stream->output,
-                     "untraced range %" PRIx64 " %" PRIx64 "\n", start,
-                     first_traced);
+        truth_output_print(&stream->output,
+                           "untraced range %" PRIx64 " %" PRIx64 "\n", start,
+                           first_traced);
     }
     for (uint64_t address = first_traced, size; address != end;
          address += size) {
         size = MIN(end - address, IMAGE_PAGE_SIZE - address % IMAGE_PAGE_SIZE);
-        record_code(cpu, address, size / 4);
+        truth_record_code(cpu, address, size / 4);
     }
     if (first_traced != end) {
-        output_print(&stream->output, "range %" PRIx64 " %" PRIx64 "\n",
-                     first_traced, end);
+        truth_output_print(&stream->output, "range %" PRIx64 " %" PRIx64 "\n",
+                           first_traced, end);
     }
 }
 
-void truth_exception(TruthCpu *cpu, EtmException type, uint64_t return_address,
+void truth_exception(TruthCpu *cpu, unsigned type, uint64_t return_address,
                      bool traced)
 {
     if (cpu->current) {
-        output_print(&cpu->current->output, "%sexception %x %" PRIx64 "\n",
-                     traced ? "" : "untraced ", type, return_address);
+        truth_output_print(&cpu->current->output,
+                           "%sexception %x %" PRIx64 "\n",
+                           traced ? "" : "untraced ", type, return_address);
     }
 }
 
-static void close_stream(Stream *stream, GError **error)
+static void truth_close_stream(Stream *stream, GError **error)
 {
-    output_close(&stream->output, error);
+    truth_output_close(&stream->output, error);
     g_hash_table_unref(stream->source.image);
     g_free(stream->source.name);
     g_free(stream->source.sink);
@@ -249,10 +249,10 @@ bool truth_finish(Truth *truth, GError **error)
     }
     snapshot_write(truth->folder, streams, &first_error);
     for (unsigned i = 0; i < streams->len; i++) {
-        close_stream(streams->pdata[i], &first_error);
+        truth_close_stream(streams->pdata[i], &first_error);
     }
     for (unsigned i = 0; i < truth->sinks->len; i++) {
-        output_close(truth->sinks->pdata[i], &first_error);
+        truth_output_close(truth->sinks->pdata[i], &first_error);
     }
     g_ptr_array_unref(truth->cpus);
     g_ptr_array_unref(truth->sinks);

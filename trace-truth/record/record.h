@@ -7,11 +7,16 @@
 #ifndef TRACE_TRUTH_RECORD_RECORD_H
 #define TRACE_TRUTH_RECORD_RECORD_H
 
-#include "hw-coresight/component.h"
-#include "hw-coresight/etm/packets.h"
+#include "trace-truth/format/snapshot.h"
 
 typedef struct Truth Truth;
 typedef struct TruthCpu TruthCpu;
+
+typedef struct TruthContext {
+    uint32_t el;
+    uint32_t context_id;
+    uint32_t vmid;
+} TruthContext;
 
 /* Read a CPU's code, at a virtual address and within one page. */
 typedef bool TruthReadCode(void *opaque, uint64_t address, void *data,
@@ -21,7 +26,7 @@ Truth *truth_new(const char *folder, GError **error);
 TruthCpu *truth_add_cpu(Truth *truth, TruthReadCode *read_code, void *opaque);
 
 /* Return the first argument for truth_frames(). */
-void *truth_add_sink(Truth *truth, const CsComponent *sink);
+void *truth_add_sink(Truth *truth, const char *name);
 void truth_frames(void *sink, const uint8_t *frames, size_t size);
 
 /* Write the snapshot's index and free @truth. No CPU may be running. */
@@ -31,14 +36,15 @@ bool truth_finish(Truth *truth, GError **error);
  * The rest is for the CPU's thread.
  */
 
-/* The ETM starts to trace into @sink, which may be NULL. */
-void truth_start(TruthCpu *cpu, CsComponent *etm, const CsComponent *sink);
+/* A trace unit with these @registers starts to trace into @sink, or NULL. */
+void truth_start(TruthCpu *cpu, const char *sink,
+                 const uint32_t registers[SNAPSHOT_REGISTERS]);
 
 /* The code from @start up to @end ran. It is traced from @first_traced on. */
-void truth_run(TruthCpu *cpu, const EtmContext *context, uint64_t start,
+void truth_run(TruthCpu *cpu, const TruthContext *context, uint64_t start,
                uint64_t first_traced, uint64_t end);
 
-void truth_exception(TruthCpu *cpu, EtmException type, uint64_t return_address,
+void truth_exception(TruthCpu *cpu, unsigned type, uint64_t return_address,
                      bool traced);
 
 #endif

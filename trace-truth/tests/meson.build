@@ -11,7 +11,7 @@ test(
 
 fuzzers += {
   'truth': decoding + {
-    'sources': [files('fuzz-truth.c', '../check/match.c', '../check/step.c'), coresight_sources],
+    'sources': [files('fuzz-truth.c'), truth_match_sources, truth_format_sources],
     'args': [
       '-dict=' + meson.current_source_dir() / 'fuzz-truth.dict',
       '-seed_inputs=' + meson.current_source_dir() / 'fuzz-truth.seed',

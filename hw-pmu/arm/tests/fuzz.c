@@ -9,37 +9,38 @@
 #include "tests/fuzz-input.h"
 #include "hw-pmu/arm/pmuv3.h"
 
-static void ignore_event(G_GNUC_UNUSED uint32_t code)
+static void ignore_event(G_GNUC_UNUSED Pmuv3 *pmu, G_GNUC_UNUSED uint32_t code)
 {
 }
 
 /* Retire as many instructions as the budget allows, and no more. */
 static void spend_budget(Pmuv3 *pmu, unsigned el)
 {
-    Retire *r = pmu->retire;
+    Retire *r = &pmu->units->retire;
 
-    g_assert_cmpint(r->fuel, >=, 0);
-    r->counts[el][SIGNAL_INSTRUCTIONS] += r->fuel;
+    g_assert_cmpint(r->insns_left, >=, 0);
+    r->counts[el][SIGNAL_INSTRUCTIONS] += r->insns_left;
     r->counts[el][SIGNAL_RETIRING_SLOTS] += MIN(r->timing.slots_left, 1 << 20);
     g_assert_false(pmuv3_count(pmu));
-    pmuv3_budget(pmu);
+    units_update(pmu->units);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     Input input = {data, size};
     uint32_t features = take(&input, 1);
-    g_autofree Retire *retire = g_new0(Retire, 1);
+    g_autofree Units *units = g_new0(Units, 1);
     Pmuv3 pmu = {
-        .retire = retire,
+        .core = &arm_neoverse_n1,
+        .host = &(Pmuv3Host){.unmodelled = ignore_event},
+        .units = units,
         .pmcr_id = (features & 0x1f) << 11,
         .has_el2 = features & 0x20,
         .has_long_counters = features & 0x40,
-        .unmodelled = ignore_event,
     };
 
-    retire->timing.width = 4;
-    pmuv3_reset(&pmu);
+    units->retire.timing.core = neoverse_n1_timing;
+    pmuv3_init(&pmu);
     while (input.size > 0) {
         uint32_t choice = take(&input, 1), counter = take(&input, 1);
         Pmuv3Register reg = choice % (PMUV3_MDCR_EL2 + 1);

@@ -2,7 +2,7 @@
 
 test(
   'pmuv3',
-  executable('pmuv3', 'pmuv3.c', dependencies: arm_pmu),
+  executable('pmuv3', 'pmuv3.c', dependencies: models),
   env: test_env,
   protocol: 'tap',
   suite: 'unit',
@@ -11,6 +11,6 @@ test(
 fuzzers += {
   'pmuv3': {
     'sources': [files('fuzz.c'), arm_pmu_sources, cpu_model_sources],
-    'depends': arm_pmu_library,
+    'depends': models_library,
   },
 }

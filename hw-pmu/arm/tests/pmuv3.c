@@ -6,7 +6,6 @@
  */
 #include <glib.h>
 
-#include "hw-pmu/arm/events.h"
 #include "hw-pmu/arm/pmuv3.h"
 
 #define INST_RETIRED 0x08
@@ -14,22 +13,22 @@
 #define WIDTH UINT64_C(4)
 
 typedef struct Bench {
-    Retire retire;
+    Units units;
     Pmuv3 pmu;
 } Bench;
 
 static uint32_t last_unmodelled;
 
-static void note_unmodelled(uint32_t code)
+static void note_unmodelled(G_GNUC_UNUSED Pmuv3 *pmu, uint32_t code)
 {
     last_unmodelled = code;
 }
 
 static unsigned holds;
 
-static void note_held(void)
+static void note_limit(G_GNUC_UNUSED Pmuv3 *pmu, Pmuv3Limit limit)
 {
-    holds++;
+    holds += limit == PMUV3_LIMIT_THROTTLING;
 }
 
 static void set(Bench *b, Pmuv3Register reg, unsigned counter, uint64_t value)
@@ -52,16 +51,22 @@ static void start(Bench *b, unsigned counter, uint32_t type, uint64_t value)
 /* Each instruction takes a cycle. */
 static void run(Bench *b, unsigned el, uint64_t instructions)
 {
-    b->retire.counts[el][SIGNAL_INSTRUCTIONS] += instructions;
-    b->retire.counts[el][SIGNAL_RETIRING_SLOTS] += instructions * WIDTH;
+    b->units.retire.counts[el][SIGNAL_INSTRUCTIONS] += instructions;
+    b->units.retire.counts[el][SIGNAL_RETIRING_SLOTS] += instructions * WIDTH;
 }
 
 static void set_up(Bench *b, G_GNUC_UNUSED const void *unused)
 {
-    b->retire.timing.width = WIDTH;
-    b->pmu = (Pmuv3){&b->retire, 0x410c3000, .has_el2 = true,
-                     .unmodelled = note_unmodelled, .held = note_held};
-    pmuv3_reset(&b->pmu);
+    static const Pmuv3Host host = {.unmodelled = note_unmodelled,
+                                   .limit = note_limit};
+
+    b->units.retire.timing.core = neoverse_n1_timing;
+    b->pmu = (Pmuv3){.core = &arm_neoverse_n1,
+                     .host = &host,
+                     .units = &b->units,
+                     .pmcr_id = 0x410c3000,
+                     .has_el2 = true};
+    pmuv3_init(&b->pmu);
     set(b, PMUV3_PMCR, 0, 1);
 }
 
@@ -71,7 +76,7 @@ static void set_up(Bench *b, G_GNUC_UNUSED const void *unused)
 PMU_TEST(overflow)
 {
     start(b, 2, INST_RETIRED, 0xfffffff6);
-    g_assert_cmpint(b->retire.fuel, ==, 9);
+    g_assert_cmpint(b->units.retire.insns_left, ==, 9);
     run(b, 0, 9);
     g_assert_false(pmuv3_count(&b->pmu));
     run(b, 1, 3);
@@ -151,12 +156,13 @@ PMU_TEST(partition)
 PMU_TEST(tiers)
 {
     start(b, 0, INST_RETIRED | 1u << 31, 0);
-    g_assert_cmpuint(retire_tier(&b->retire, 0), ==, TIER_COUNT);
-    g_assert_cmpuint(retire_tier(&b->retire, 1), ==, 0);
+    g_assert_cmpuint(retire_tier(&b->units.retire, 0), ==, TIER_COUNT);
+    g_assert_cmpuint(retire_tier(&b->units.retire, 1), ==, 0);
     start(b, CYCLES, 1u << 30, 0);
-    g_assert_cmpuint(retire_tier(&b->retire, 1), ==, TIER_COUNT | TIER_MODEL);
+    g_assert_cmpuint(retire_tier(&b->units.retire, 1), ==,
+                     TIER_COUNT | TIER_MODEL);
     set(b, PMUV3_PMCR, 0, 0);
-    g_assert_cmpuint(retire_tier(&b->retire, 0), ==, 0);
+    g_assert_cmpuint(retire_tier(&b->units.retire, 0), ==, 0);
 }
 
 /* A handler reloads a period of 100, and takes so long to return. */
@@ -166,7 +172,7 @@ static bool interrupts_at_return(Bench *b, uint64_t way_out)
     start(b, 0, INST_RETIRED, (uint32_t)-100);
     run(b, 1, way_out);
     pmuv3_count(&b->pmu);
-    pmuv3_exception_return(&b->pmu);
+    units_depart(&b->units, &(Flow){.kind = FLOW_EXCEPTION_RETURN});
     return pmuv3_interrupt_level(&b->pmu);
 }
 
@@ -193,7 +199,24 @@ PMU_TEST(unmodelled)
 {
     start(b, 0, 0x74, 0);
     g_assert_cmphex(last_unmodelled, ==, 0x74);
-    g_assert_cmpuint(retire_tier(&b->retire, 0), ==, 0);
+    g_assert_cmpuint(retire_tier(&b->units.retire, 0), ==, 0);
+}
+
+/* A core's row may have events from 0x4000 on. SW_INCR and CHAIN always exist.
+ */
+static void test_pmceid(void)
+{
+    static const PmuEvent events[] = {{0x08, "a", 0, ""},
+                                      {0x21, "b", 0, ""},
+                                      {0x4002, "c", 0, ""},
+                                      {0x4023, "d", 0, ""},
+                                      {0}};
+    static const uint32_t expected[] = {0x40000101, 0x2, 0x4, 0x8};
+
+    for (unsigned n = 0; n < G_N_ELEMENTS(expected); n++) {
+        g_assert_cmphex(pmuv3_pmceid(&(Core){.events = events}, n), ==,
+                        expected[n]);
+    }
 }
 
 /* The manual has a row for each event, and calls it by its right kind. */
@@ -204,7 +227,7 @@ static void test_manual(void)
     g_autofree char *manual = NULL;
 
     g_assert_true(g_file_get_contents(path, &manual, NULL, NULL));
-    for (const PmuEvent *event = pmuv3_events; event->name; event++) {
+    for (const PmuEvent *event = arm_neoverse_n1.events; event->name; event++) {
         g_autofree char *row = g_strdup_printf(
             "| `%s` | 0x%02x | %s | %s |", event->name, event->code,
             pmu_event_is_exact(event) ? "exact" : "modelled", event->source);
@@ -236,6 +259,7 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < G_N_ELEMENTS(tests); i++) {
         g_test_add(tests[i].path, Bench, NULL, set_up, tests[i].run, NULL);
     }
+    g_test_add_func("/pmuv3/pmceid", test_pmceid);
     g_test_add_func("/pmuv3/manual", test_manual);
     return g_test_run();
 }

@@ -6,7 +6,7 @@
 #include <glib.h>
 #include <string.h>
 
-#include "hw-pmu/intel/events.h"
+#include "hw-pmu/intel/core.h"
 
 static void test_manual(void)
 {
@@ -15,7 +15,8 @@ static void test_manual(void)
     g_autoptr(GString) table = g_string_new("|---|---|---|---|\n");
     g_autofree char *page = NULL;
 
-    for (const PmuEvent *event = icelake_events; event->name; event++) {
+    for (const PmuEvent *event = intel_icelake.core.events; event->name;
+         event++) {
         g_string_append_printf(
             table, "| `%#06x` | `%s` | %s | %s |\n", event->code, event->name,
             pmu_event_is_exact(event) ? "exact" : "modelled", event->source);
@@ -29,8 +30,10 @@ static void test_manual(void)
 
 static void test_codes_are_unique(void)
 {
-    for (const PmuEvent *event = icelake_events; event->name; event++) {
-        g_assert_true(icelake_find_event(event->code) == event);
+    for (const PmuEvent *event = intel_icelake.core.events; event->name;
+         event++) {
+        g_assert_true(core_find_event(&intel_icelake.core, event->code) ==
+                      event);
     }
 }
 

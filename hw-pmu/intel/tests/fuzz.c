@@ -9,24 +9,22 @@
 #include <string.h>
 
 #include "cpu-model/quick.h"
-#include "hw-pmu/intel/events.h"
-#include "hw-pmu/intel/lbr.h"
 #include "hw-pmu/intel/msr.h"
 #include "tests/fuzz-input.h"
 
 #define MAX_INSNS 8
 
-static const TimingGeometry geometry = {
-    .width = ICELAKE_WIDTH,
-    .size = {512, 512, 1024, 2048, 8, 8, 16},
-};
+#define ALL_COUNTERS GLOBAL_COUNTERS(MAX_GENERAL_COUNTERS, MAX_FIXED_COUNTERS)
+
+static const uint64_t sizes[TIMING_STORES] = {512, 512, 1024, 2048, 8, 8, 16};
 
 static Input input;
 static uint64_t ram[2048];
 static unsigned level;
-static Retire retire;
+static Units units;
+static Retire *const retire = &units.retire;
 
-static bool copy(G_GNUC_UNUSED IcelakePmu *pmu, uint64_t address, void *data,
+static bool copy(G_GNUC_UNUSED IntelPmu *pmu, uint64_t address, void *data,
                  size_t size, bool write)
 {
     if (size > sizeof(ram) || address > sizeof(ram) - size) {
@@ -37,50 +35,49 @@ static bool copy(G_GNUC_UNUSED IcelakePmu *pmu, uint64_t address, void *data,
     return true;
 }
 
-static void snapshot(G_GNUC_UNUSED IcelakePmu *pmu, IcelakeSnapshot *state)
+static void snapshot(G_GNUC_UNUSED IntelPmu *pmu, IntelSnapshot *state)
 {
-    *state = (IcelakeSnapshot){0};
+    *state = (IntelSnapshot){0};
 }
 
-static unsigned current_level(G_GNUC_UNUSED IcelakePmu *pmu)
-{
-    return level;
-}
-
-static bool interrupt(G_GNUC_UNUSED IcelakePmu *pmu)
+static bool toss_coin(G_GNUC_UNUSED IntelPmu *pmu)
 {
     return take(&input, 1) % 2;
 }
 
-static void misuse(G_GNUC_UNUSED IcelakePmu *pmu, IcelakeMisuse rule,
-                   uint32_t msr, G_GNUC_UNUSED uint64_t value)
+static void misuse(G_GNUC_UNUSED IntelPmu *pmu, IntelMisuse rule, uint32_t msr,
+                   G_GNUC_UNUSED uint64_t value)
 {
-    g_autofree char *name = icelake_msr_name(msr);
+    g_autofree char *name = intel_msr_name(&intel_icelake, msr);
 
     g_assert(rule < MISUSES && *name);
 }
 
-static void unmodelled(G_GNUC_UNUSED IcelakePmu *pmu, uint16_t code,
+static void unmodelled(G_GNUC_UNUSED IntelPmu *pmu, uint16_t code,
                        uint64_t response)
 {
-    g_assert(!icelake_find_event(code) == !response);
+    g_assert(!core_find_event(&intel_icelake.core, code) == !response);
 }
 
-static const IcelakeHost host = {copy,      snapshot, current_level,
-                                 interrupt, misuse,   unmodelled};
-
-static void write_msr(IcelakePmu *pmu, uint32_t msr, uint64_t value)
+static void uncore(G_GNUC_UNUSED IntelPmu *pmu)
 {
-    if (icelake_check_write(pmu, msr, value) == MSR_DONE) {
-        icelake_write_msr(pmu, msr, value);
+}
+
+static const IntelHost host = {copy,   snapshot,   toss_coin, toss_coin,
+                               misuse, unmodelled, uncore};
+
+static void write_msr(IntelPmu *pmu, uint32_t msr, uint64_t value)
+{
+    if (intel_check_write(pmu, msr, value) == MSR_DONE) {
+        intel_write_msr(pmu, msr, value);
     }
 }
 
 /* A shortcut to a counter that is about to overflow. */
-static void arm_counter(IcelakePmu *pmu)
+static void arm_counter(IntelPmu *pmu)
 {
-    uint32_t n = take(&input, 1) % GENERAL_COUNTERS;
-    const PmuEvent *event = icelake_events;
+    uint32_t n = take(&input, 1) % MAX_GENERAL_COUNTERS;
+    const PmuEvent *event = intel_icelake.core.events;
 
     for (uint64_t skip = take(&input, 1); skip && event[1].name; skip--) {
         event++;
@@ -90,17 +87,22 @@ static void arm_counter(IcelakePmu *pmu)
     write_msr(pmu, IA32_PMC0 + n, -take(&input, 2));
 }
 
-static void serve_if_due(IcelakePmu *pmu)
+static void check_no_overflow(IntelPmu *pmu)
 {
-    if (icelake_update(pmu)) {
-        icelake_serve(pmu, take(&input, 1) % 2);
-    }
+    units_update(&units);
+    g_assert(!(pmu->overflows.unserved & ALL_COUNTERS));
 }
 
-static void check_no_overflow(IcelakePmu *pmu)
+static void report_flow(FlowKind kind, uint64_t to)
 {
-    icelake_update(pmu);
-    g_assert(!(pmu->overflowed & GLOBAL_COUNTERS));
+    if (kind != FLOW_NONE) {
+        units_flow(&units, &(Flow){.kind = kind,
+                                   .from = retire->pc,
+                                   .to = to,
+                                   .from_level = level,
+                                   .to_level = level,
+                                   .exception = to});
+    }
 }
 
 static const Block *make_block(void)
@@ -110,49 +112,52 @@ static const Block *make_block(void)
     size_t count = 1 + take(&input, 1) % MAX_INSNS;
     const Block *block;
 
-    retire.pc = take(&input, 2);
+    retire->pc = take(&input, 2);
     for (size_t i = 0; i < count; i++) {
         uint8_t bits = take(&input, 1);
 
         insns[i] = (BlockInsn){
             .length = 1 + bits % 15, .flags = bits >> 5, .stall = bits & 16};
     }
-    block = block_build(memory, retire.pc, level,
-                        retire.tiers[level] & TIER_MODEL, insns, count);
+    block = block_build(memory, retire->pc, level,
+                        retire->tiers[level] & TIER_MODEL, insns, count);
     for (int i = 0; i < block->access_count; i++) {
-        retire.addresses[i] = take(&input, 1) << 10;
+        retire->addresses[i] = take(&input, 1) << 10;
     }
     return block;
 }
 
-static void run_block(IcelakePmu *pmu)
+static void run_block(IntelPmu *pmu)
 {
     const Block *block = make_block();
     Signal kind = take(&input, 1) % BRANCH_KINDS;
     uint64_t next_pc = take(&input, 1);
-    int64_t slots = (int64_t)block_worst_slots(block, ICELAKE_WIDTH);
+    int64_t slots = (int64_t)block_worst_slots(block, &retire->timing.core);
 
-    if (block->modelled && retire.fuel >= block->insn_count &&
-        retire.timing.slots_left >= slots) {
-        retire.fuel -= block->insn_count;
-        quick_function(block, kind)(&retire, block, next_pc);
+    if (block->modelled && retire->insns_left >= block->insn_count &&
+        retire->timing.slots_left >= slots) {
+        retire->insns_left -= block->insn_count;
+        quick_function(block, kind)(retire, block, next_pc);
+        report_flow((FlowKind)kind, next_pc);
         check_no_overflow(pmu);
         return;
     }
-    retire.block = block;
+    retire->block = block;
     for (int i = 1; i <= block->insn_count; i++) {
-        retire_insn(&retire, i == block->insn_count ? kind : SIGNAL_NOT_BRANCH,
+        retire_insn(retire, i == block->insn_count ? kind : SIGNAL_NOT_BRANCH,
                     next_pc);
-        if (budget_is_spent(&retire)) {
-            serve_if_due(pmu);
-        } else {
+        report_flow(i == block->insn_count ? (FlowKind)kind : FLOW_NONE,
+                    next_pc);
+        if (!budget_is_spent(retire)) {
             check_no_overflow(pmu);
+        } else if (units_update(&units)) {
+            units_serve(&units);
         }
     }
-    retire_leave(&retire);
+    retire_leave(retire);
 }
 
-static void act(IcelakePmu *pmu)
+static void act(IntelPmu *pmu)
 {
     uint64_t action = take(&input, 1),
              first = take(&input, action % 16 < 6 ? 2 : 0), value;
@@ -165,28 +170,28 @@ static void act(IcelakePmu *pmu)
         write_msr(pmu, first, take(&input, 1) << action / 16 * 4);
         break;
     case 2:
-        write_msr(pmu, IA32_FIXED_CTR0 + action / 16 % FIXED_COUNTERS,
+        write_msr(pmu, IA32_FIXED_CTR0 + action / 16 % MAX_FIXED_COUNTERS,
                   -first & COUNTER_MASK);
         break;
     case 3:
-        icelake_read_msr(pmu, first, &value);
+        intel_read_msr(pmu, first, &value);
         break;
     case 4:
         ram[4 + action / 16] = action / 16 < 4 ? first : -first;
         break;
     case 5:
-        icelake_rdpmc(pmu, first << 24 | first >> 8, &value);
+        intel_rdpmc(pmu, first << 24 | first >> 8, &value);
         break;
     case 6:
         arm_counter(pmu);
         break;
     case 7:
         level = !level;
-        lbr_interrupt(pmu, 1, 2);
-        icelake_unmasked(pmu);
+        report_flow(FLOW_EXCEPTION, action / 16);
+        intel_pmu_unmasked(pmu);
         break;
     default:
-        if (retire.tiers[level]) {
+        if (retire->tiers[level]) {
             run_block(pmu);
         }
         break;
@@ -195,21 +200,24 @@ static void act(IcelakePmu *pmu)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    IcelakePmu pmu = {.host = &host, .retire = &retire, .address_bits = 48};
+    IntelPmu pmu = {&intel_icelake, &host, &units, .address_bits = 48};
+    CoreTiming core = icelake_timing;
 
     input = (Input){data, size};
     level = LEVEL_USER;
     memset(ram, 0, sizeof(ram));
-    retire_init(&retire, &geometry);
+    memset(&units, 0, sizeof(units));
+    memcpy(core.size, sizes, sizeof(sizes));
+    timing_init(&retire->timing, &core);
     pmu.skid = take(&input, 1) % 4;
-    icelake_reset(&pmu);
-    write_msr(&pmu, IA32_PERF_GLOBAL_CTRL, GLOBAL_COUNTERS | GLOBAL_METRICS);
+    intel_pmu_init(&pmu);
+    write_msr(&pmu, IA32_PERF_GLOBAL_CTRL, ALL_COUNTERS | GLOBAL_PERF_METRICS);
     write_msr(&pmu, IA32_FIXED_CTR_CTRL, take(&input, 2));
-    write_msr(&pmu, IA32_PEBS_ENABLE, take(&input, 5) & GLOBAL_COUNTERS);
+    write_msr(&pmu, IA32_PEBS_ENABLE, take(&input, 5) & ALL_COUNTERS);
     while (input.size > 0) {
         act(&pmu);
-        g_assert(icelake_is_consistent(&pmu));
+        g_assert(intel_msrs_are_valid(&pmu));
     }
-    retire_destroy(&retire);
+    timing_destroy(&retire->timing);
     return 0;
 }

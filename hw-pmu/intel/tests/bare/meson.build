@@ -7,9 +7,10 @@ bare_cc = [
   '-ffreestanding', '-fno-pie', '-fno-stack-protector', '-fcf-protection=none',
   '-fno-toplevel-reorder', '-mno-red-zone', '-mgeneral-regs-only',
 ]
+loops = meson.project_source_root() / 'guest-tests/x86'
 bare_support = [
   'start.S', 'traps.S', 'fragments.S',
-  '../../../../guest-tests/x86/loops.S', '../../../../guest-tests/x86/loops.c',
+  loops / 'loops.S', loops / 'loops.c',
   'buffer.c', 'generate.c', 'interrupts.c', 'machine.c', 'report.c',
 ]
 bare_programs = [
@@ -52,7 +53,7 @@ bare_tests = {
   'diagnostics': ['diagnose', roms['misuse']],
   'properties': ['refuse', roms['topdown']],
   'snapshot': ['snapshot', roms['snapshot']],
-  'released-snapshot': ['released', roms['snapshot'], files('../../../../tests/snapshots/x86_64-1.xz')],
+  'released-snapshot': ['released', roms['snapshot'], 'x86_64-1'],
 }
 foreach name : ['counting', 'lbr', 'misuse', 'overflow', 'pebs', 'registers', 'topdown']
   bare_tests += {

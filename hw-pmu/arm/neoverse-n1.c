@@ -1,18 +1,20 @@
 /*
- * The event table of the Arm PMU.
+ * The Neoverse N1 core. Its events go by their common event numbers in PMUv3.
+ * The version of its PMU and the number of its counters are those of QEMU's
+ * -cpu.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "hw-pmu/arm/events.h"
-
 #include <stddef.h>
+
+#include "hw-pmu/arm/pmuv3.h"
 
 #define DATA(set) (set(LOAD) | set(STORE))
 #define ACCESSES(side) SIGNAL_RANGE(side##_L1, side##_MEMORY)
 #define TLB_MISSES(side) (SIGNALS(side##_STLB) | SIGNALS(side##_WALK))
 #define WALKS(side) SIGNALS(side##_WALK)
 
-const PmuEvent pmuv3_events[] = {
+static const PmuEvent neoverse_n1_events[] = {
     {0x08, "inst_retired", SIGNALS(INSTRUCTIONS), "instructions"},
     {0x1b, "inst_spec", SIGNALS(INSTRUCTIONS),
      "instructions; none is speculative"},
@@ -58,22 +60,10 @@ const PmuEvent pmuv3_events[] = {
     {0, NULL, 0, NULL},
 };
 
-Signals pmuv3_event_signals(uint32_t code)
-{
-    const PmuEvent *event = pmuv3_events;
-
-    while (event->name && event->code != code) {
-        event++;
-    }
-    return event->signals;
-}
-
-uint64_t pmuv3_implemented_events(void)
-{
-    uint64_t events = 1u << PMUV3_SW_INCR | 1u << PMUV3_CHAIN;
-
-    for (const PmuEvent *event = pmuv3_events; event->name; event++) {
-        events |= UINT64_C(1) << event->code;
-    }
-    return events;
-}
+const Core arm_neoverse_n1 = {
+    .device = "pmuv3",
+    .description =
+        "Arm PMUv3 with exact counts and a timing model, for each CPU",
+    .timing = &neoverse_n1_timing,
+    .events = neoverse_n1_events,
+};

@@ -1,0 +1,7 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# Only QEMU's build reads this file.
+
+hw_common_sources = files(
+  'enum-property.c',
+  'note.c',
+)

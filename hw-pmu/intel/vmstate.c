@@ -1,0 +1,103 @@
+/*
+ * What a snapshot holds of one CPU's Intel PMU.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "qemu/osdep.h"
+#include "migration/vmstate.h"
+
+#include "hw-pmu/intel/device.h"
+#include "hw-pmu/intel/msr.h"
+
+/* Every Intel core is saved under this name, and with arrays of these sizes. */
+#define SECTION "icelake-pmu"
+QEMU_BUILD_BUG_MSG(MAX_GENERAL_COUNTERS != 8 || MAX_FIXED_COUNTERS != 4 ||
+                       MAX_LBR_ENTRIES != 32,
+                   "stored snapshots must still load: add a subsection");
+
+static int intel_pre_save(void *opaque)
+{
+    IntelCpu *s = opaque;
+
+    intel_pmu_count(&s->pmu);
+    return 0;
+}
+
+static int intel_post_load(void *opaque, int version)
+{
+    IntelCpu *s = opaque;
+
+    if (!intel_msrs_are_valid(&s->pmu)) {
+        return -EINVAL;
+    }
+    intel_pmu_decode(&s->pmu);
+    intel_pmu_restart(&s->pmu);
+    return 0;
+}
+
+static const VMStateDescription vmstate_threshold = {
+    .name = SECTION "/threshold",
+    .fields =
+        (const VMStateField[]){
+            VMSTATE_UINT64(threshold.waiting, IntelCounter),
+            VMSTATE_BOOL(threshold.was_met, IntelCounter),
+            VMSTATE_END_OF_LIST(),
+        },
+};
+
+static bool intel_armed_needed(void *opaque)
+{
+    return ((IntelCpu *)opaque)->pmu.overflows.armed;
+}
+
+static const VMStateDescription vmstate_armed = {
+    .name = SECTION "/armed",
+    .version_id = 1,
+    .minimum_version_id = 1,
+    .needed = intel_armed_needed,
+    .fields =
+        (const VMStateField[]){
+            VMSTATE_UINT64(pmu.overflows.armed, IntelCpu),
+            VMSTATE_UINT64(pmu.overflows.retrying, IntelCpu),
+            VMSTATE_END_OF_LIST(),
+        },
+};
+
+/* The modelled caches and predictors stay behind, and start cold. */
+const VMStateDescription vmstate_intel_cpu = {
+    .name = SECTION,
+    .version_id = 1,
+    .minimum_version_id = 1,
+    .pre_save = intel_pre_save,
+    .post_load = intel_post_load,
+    .fields =
+        (const VMStateField[]){
+            VMSTATE_UINT64_ARRAY(pmu.regs.counter, IntelCpu, MAX_COUNTERS),
+            VMSTATE_UINT64_ARRAY(pmu.regs.evtsel, IntelCpu,
+                                 MAX_GENERAL_COUNTERS),
+            VMSTATE_UINT64_ARRAY(pmu.regs.offcore_rsp, IntelCpu, 2),
+            VMSTATE_UINT64(pmu.regs.fixed_ctrl, IntelCpu),
+            VMSTATE_UINT64(pmu.regs.global_ctrl, IntelCpu),
+            VMSTATE_UINT64(pmu.regs.global_status, IntelCpu),
+            VMSTATE_UINT64(pmu.regs.debugctl, IntelCpu),
+            VMSTATE_UINT64(pmu.regs.pebs_enable, IntelCpu),
+            VMSTATE_UINT64(pmu.regs.pebs_data_cfg, IntelCpu),
+            VMSTATE_UINT64(pmu.regs.pebs_ld_lat, IntelCpu),
+            VMSTATE_UINT64(pmu.regs.pebs_frontend, IntelCpu),
+            VMSTATE_UINT64(pmu.regs.ds_area, IntelCpu),
+            VMSTATE_UINT64(pmu.regs.lbr_select, IntelCpu),
+            VMSTATE_UINT64(pmu.regs.lbr_tos, IntelCpu),
+            VMSTATE_UINT64_ARRAY(pmu.regs.lbr_from, IntelCpu, MAX_LBR_ENTRIES),
+            VMSTATE_UINT64_ARRAY(pmu.regs.lbr_to, IntelCpu, MAX_LBR_ENTRIES),
+            VMSTATE_UINT64_ARRAY(pmu.regs.lbr_info, IntelCpu, MAX_LBR_ENTRIES),
+            VMSTATE_STRUCT_ARRAY(pmu.counters, IntelCpu, MAX_COUNTERS, 0,
+                                 vmstate_threshold, IntelCounter),
+            VMSTATE_UINT64_ARRAY(pmu.topdown.shares, IntelCpu, TOPDOWN_SHARES),
+            VMSTATE_UINT64(pmu.overflows.unserved, IntelCpu),
+            VMSTATE_UINT64(pmu.overflows.skidding, IntelCpu),
+            VMSTATE_UINT64(pmu.overflows.latched, IntelCpu),
+            VMSTATE_UINT64(pmu.overflows.skid_left, IntelCpu),
+            VMSTATE_END_OF_LIST(),
+        },
+    .subsections = (const VMStateDescription *const[]){&vmstate_armed, NULL},
+};
