@@ -1,5 +1,5 @@
 /*
- * Linux through reboots and snapshots, on the QEMU commands of docs/boards.md.
+ * Linux through reboots and snapshots, on the boards but with no launcher.
  * The guest runs guest-tests/lifecycle/ over and over, which does the checking.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
@@ -10,37 +10,47 @@
     "-blockdev file,node-name=" name ",read-only=on,locking=off," \
     "filename=build/" name "-" arch ".img "
 
-#define LINUX(arch, parameters)                                                \
-    DISK("root", arch)                                                         \
-    DISK("tests", arch)                                                        \
-    "-smp 2 -serial chardev:console -kernel build/kernel-" arch "-patched "    \
-    "-append '" parameters " loglevel=5 printk.time=0 root=/dev/vda "          \
-    "sysctl.kernel.perf_event_max_sample_rate=1000000 "                        \
-    "sysctl.kernel.perf_cpu_time_max_percent=0 init=/bin/sh -- -c "            \
+#define LINUX(arch)     \
+    DISK("root", arch)  \
+    DISK("tests", arch) \
+    "-smp 2 -serial chardev:console -kernel build/kernel-" arch "-patched"
+
+/* With page-table isolation, PEBS has two sets of page tables to get through.
+ */
+#define PARAMETERS                                                             \
+    "pti=on printk.time=0 root=/dev/vda init=/bin/sh -- -c "                   \
     "\"mount -t devtmpfs dev /dev; mount -t sysfs sys /sys; "                  \
     "mount -r /dev/vdb /tmp; while /tmp/opt/perfboard/tests/lifecycle; do :; " \
-    "done\"'"
+    "done\""
 
 typedef struct Machine {
-    const char *arch, *arguments;
+    const char *board, *arch, *arguments;
 } Machine;
 
-#define X86                                                          \
-    "-M q35 -device icelake-pmu "                                    \
-    "-cpu Skylake-Client-noTSX-IBRS,model=126,stepping=5,check=off " \
-    "-device virtio-blk-pci,drive=root -device virtio-blk-pci,drive=tests "
-#define X86_PARAMETERS \
-    "console=ttyS0 tsc=reliable no_timer_check nmi_watchdog=0"
+static const Machine x86 = {
+    "icelake", "x86_64",
+    "-device icelake-pmu -device virtio-blk-pci,drive=root "
+    "-device virtio-blk-pci,drive=tests " LINUX("x86_64")};
 
 /* Linux finds the last of these disks first. */
-#define ARM                                                     \
-    "-M virt,gic-version=3,virtualization=on -cpu neoverse-n1 " \
-    "-device coresight -device pmuv3 "                          \
-    "-device virtio-blk-device,drive=tests -device "            \
-    "virtio-blk-device,drive=root "
+static const Machine arm = {
+    "coresight", "aarch64",
+    "-device coresight -device pmuv3 -device virtio-blk-device,drive=tests "
+    "-device virtio-blk-device,drive=root " LINUX("aarch64")};
 
-static const Machine x86 = {"x86_64", X86 LINUX("x86_64", X86_PARAMETERS)};
-static const Machine arm = {"aarch64", ARM LINUX("aarch64", "console=ttyAMA0")};
+/* The kernel gets the launcher's parameters, and then ours. */
+static Qemu *boot(const Machine *machine, const char *more)
+{
+    g_autoptr(Ran) ran =
+        PERFBOARD("run", "--dry-run", "--board", machine->board, "true");
+    g_auto(GStrv) parts = g_strsplit(strstr(ran->out, " -append "), "'", 3);
+    g_autofree char *type = qemu_board_value(machine->arch, "machine");
+    g_autofree char *arguments =
+        g_strdup_printf("-machine %s %s -append '%s " PARAMETERS "' %s", type,
+                        machine->arguments, parts[1], more);
+
+    return qemu_start(machine->arch, arguments);
+}
 
 static void step(Qemu *qemu)
 {
@@ -62,8 +72,7 @@ static void finish(Qemu *qemu)
 
 static void test_snapshots(const void *data)
 {
-    const Machine *machine = data;
-    g_autoptr(Qemu) qemu = qemu_start(machine->arch, machine->arguments);
+    g_autoptr(Qemu) qemu = boot(data, "");
 
     begin(qemu);
     for (int i = 0; i < 3; i++) {
@@ -76,8 +85,7 @@ static void test_snapshots(const void *data)
 /* A reboot lets the kernel shut down first. A reset finds the devices busy. */
 static void test_reboot_and_reset(const void *data)
 {
-    const Machine *machine = data;
-    g_autoptr(Qemu) qemu = qemu_start(machine->arch, machine->arguments);
+    g_autoptr(Qemu) qemu = boot(data, "");
 
     begin(qemu);
     qemu_type(qemu, "reboot\n", "reboot: Restarting system");
@@ -93,15 +101,14 @@ static void test_reboot_and_reset(const void *data)
 /* The CPU that samples is plugged in after the PMU device was made. */
 static void test_plugged_cpu(const void *data)
 {
-    const Machine *machine = data;
-    g_autofree char *arguments =
-        g_strconcat(machine->arguments, " -S -smp 1,maxcpus=2", NULL);
-    g_autoptr(Qemu) qemu = qemu_start(machine->arch, arguments);
+    g_autoptr(Qemu) qemu = boot(data, "-S -smp 1,maxcpus=2");
+    g_autofree char *cpu = qemu_board_value("x86_64", "cpu");
+    g_autofree char *device =
+        g_strdup_printf("'driver': '%.*s-x86_64-cpu', 'socket-id': 0, "
+                        "'core-id': 1, 'thread-id': 0",
+                        (int)strcspn(cpu, ","), cpu);
 
-    qmp(qemu, "device_add",
-        "'driver': 'Skylake-Client-noTSX-IBRS-x86_64-cpu', "
-        "'socket-id': 0, 'core-id': 1, 'thread-id': 0",
-        "");
+    qmp(qemu, "device_add", device, "");
     qmp(qemu, "cont", "", "");
     begin(qemu);
     finish(qemu);

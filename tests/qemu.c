@@ -32,7 +32,7 @@ enum {
     "^(FAIL|\\{\"error\"|not ok |WARNING: |BUG: |Kernel panic|Unable to )"
 
 struct Qemu {
-    char *arch, *arguments;
+    char *program, *arguments;
     GSubprocess *process;
     FILE *channels[CHANNELS];
     GString *console; /* all that has been read, from earlier QEMUs too */
@@ -184,7 +184,7 @@ static void spawn(Qemu *qemu, const char *more_arguments)
 
     g_assert_true(g_shell_parse_argv(line, NULL, &argv, NULL));
     g_free(argv[0]);
-    argv[0] = qemu_path(qemu->arch);
+    argv[0] = g_strdup(qemu->program);
     for (int i = 0; i < CHANNELS; i++) {
         int fds[2];
 
@@ -215,24 +215,51 @@ static void end(Qemu *qemu)
     }
 }
 
-Qemu *qemu_start(const char *arch, const char *arguments)
+char *qemu_board_value(const char *arch, const char *key)
 {
+    g_autofree char *text =
+        source_file(g_str_equal(arch, "x86_64") ? "boards/icelake.board"
+                                                : "boards/coresight.board");
+    g_autoptr(GKeyFile) board = g_key_file_new();
+
+    g_assert_true(g_key_file_load_from_data(board, text, -1, 0, NULL));
+    return g_key_file_get_value(board, "board", key, NULL);
+}
+
+static Qemu *start(char *program, const char *arch, const char *arguments)
+{
+    g_autofree char *machine = qemu_board_value(arch, "machine");
+    g_autofree char *cpu = qemu_board_value(arch, "cpu");
     g_autofree char *build = built(".");
     Qemu *qemu = g_new(Qemu, 1);
 
     g_assert_true(symlink(build, "build") == 0 || errno == EEXIST);
-    qemu->arch = g_strdup(arch);
+    qemu->program = program;
     qemu->console = g_string_new(NULL);
-    qemu->arguments = g_strdup(arguments);
+    qemu->arguments =
+        g_strdup_printf("-machine %.*s -cpu '%s' %s",
+                        (int)strcspn(machine, ","), machine, cpu, arguments);
     spawn(qemu, "");
     return qemu;
+}
+
+Qemu *qemu_start(const char *arch, const char *arguments)
+{
+    return start(qemu_path(arch), arch, arguments);
+}
+
+Qemu *qemu_start_with_loggers(const char *arch, const char *arguments)
+{
+    g_autofree char *name = g_strconcat("probe/tests/qemu-system-", arch, NULL);
+
+    return start(built(name), arch, arguments);
 }
 
 void qemu_quit(Qemu *qemu)
 {
     end(qemu);
     g_string_free(qemu->console, TRUE);
-    g_free(qemu->arch);
+    g_free(qemu->program);
     g_free(qemu->arguments);
     g_free(qemu);
 }
@@ -248,13 +275,19 @@ void qemu_migrate(Qemu *qemu)
     qmp(qemu, "query-status", "", "\"status\": \"running\"");
 }
 
-char *qemu_complaints(void)
+char *qemu_log_lines(const char *prefix)
 {
-    g_autoptr(GRegex) others = g_regex_new(
-        "^(?!(coresight|icelake-pmu): ).*\\n", G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *pattern = g_strdup_printf("^(?!%s).*\\n", prefix);
+    g_autoptr(GRegex) others =
+        g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autofree char *log = read_file(LOG);
 
     return g_regex_replace_literal(others, log, -1, 0, "", 0, NULL);
+}
+
+char *qemu_complaints(void)
+{
+    return qemu_log_lines("(coresight|icelake-pmu): ");
 }
 
 void qemu_expect_complaints(const char *expected)

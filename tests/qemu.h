@@ -15,16 +15,27 @@ typedef struct Qemu Qemu;
 
 char *qemu_path(const char *arch);
 
+/* A key of the [board] group in this architecture's first board. */
+char *qemu_board_value(const char *arch, const char *key);
+
 /*
- * A machine with 256 MiB. @arguments are split as a shell would, and the folder
+ * That board's machine type and CPU, with 256 MiB and no other option of the
+ * board's. @arguments are split as a shell would, and the folder
  * `build` in them is the build folder. The chardev `console` is for a UART.
  */
 Qemu *qemu_start(const char *arch, const char *arguments);
+
+/* The same, in the QEMU that also has the units of probe/tests/. */
+Qemu *qemu_start_with_loggers(const char *arch, const char *arguments);
+
 void qemu_quit(Qemu *qemu);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Qemu, qemu_quit)
 
 /* Save the running machine to the file `state`, and go on in a new QEMU. */
 void qemu_migrate(Qemu *qemu);
+
+/* The lines of QEMU's log that start with @prefix, a pattern. */
+char *qemu_log_lines(const char *prefix);
 
 /* The lines in which our devices have reported the guest's errors. */
 char *qemu_complaints(void);

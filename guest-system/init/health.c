@@ -58,7 +58,7 @@ static char *read_process(const char *folder, const char *file, char *text,
     return read_text(path, text, size);
 }
 
-void health_census(void)
+void health_list_tasks(void)
 {
     glob_t found;
 

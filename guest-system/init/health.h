@@ -16,6 +16,6 @@ void health_kernel_log(Buffer *lines);
 uint32_t health_taint(void);
 
 /* List the user's processes on the console, with where each one waits. */
-void health_census(void);
+void health_list_tasks(void);
 
 #endif

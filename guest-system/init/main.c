@@ -112,8 +112,8 @@ static void take_frame(const FrameHeader *header, char *body)
     case FRAME_CLOSE:
         command_close(&command, number);
         break;
-    case FRAME_CENSUS:
-        health_census();
+    case FRAME_LIST_TASKS:
+        health_list_tasks();
         break;
     case FRAME_TIME:
         set_time(body);

@@ -40,15 +40,15 @@
 
 typedef enum {
     /* To the guest */
-    FRAME_EXEC,   /* ExecRequest */
-    FRAME_STDIN,  /* bytes, or none for end of file */
-    FRAME_SIGNAL, /* int32_t: a signal for the command's process group */
-    FRAME_RESIZE, /* struct winsize */
-    FRAME_CLOSE,  /* int32_t: nobody reads this descriptor's output now */
-    FRAME_CENSUS, /* list the processes on the console */
-    FRAME_TIME,   /* int64_t: nanoseconds since 1970, read after FRAME_READY */
-    FRAME_FLUSH,  /* give up all held output and mapped pages, then answer */
-    FRAME_PING,   /* only answer */
+    FRAME_EXEC,       /* ExecRequest */
+    FRAME_STDIN,      /* bytes, or none for end of file */
+    FRAME_SIGNAL,     /* int32_t: a signal for the command's process group */
+    FRAME_RESIZE,     /* struct winsize */
+    FRAME_CLOSE,      /* int32_t: nobody reads this descriptor's output now */
+    FRAME_LIST_TASKS, /* list the processes on the console */
+    FRAME_TIME,  /* int64_t: nanoseconds since 1970, read after FRAME_READY */
+    FRAME_FLUSH, /* give up all held output and mapped pages, then answer */
+    FRAME_PING,  /* only answer */
 
     /* To the host */
     FRAME_READY,

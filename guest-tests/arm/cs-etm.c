@@ -202,7 +202,7 @@ TEST(context_ids_at_el2, BOARD)
     check_context_ids(CONTEXTIDR_EL2, 2);
 }
 
-TEST(context_ids_at_el1, BOARD "set=machine=virt,gic-version=3")
+TEST(context_ids_at_el1, BOARD AT_EL1)
 {
     check_context_ids(CONTEXTIDR_EL1, 1);
 }

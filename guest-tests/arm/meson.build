@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-arm_decode = files('decode.c', 'loops.S') + opencsd_decoder_source
+arm_decode = files('decode.c', 'loops.S') + truth_decoder_sources
 foreach name, program : {
   'pmuv3': {'sources': files('pmuv3.c', 'loops.S', 'support.c')},
   'cs-etm': {

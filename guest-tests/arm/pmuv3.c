@@ -100,7 +100,7 @@ TEST(exact, "boards=coresight*")
     check_exact_events();
 }
 
-TEST(exact_at_el1, BOARD "set=machine=virt,gic-version=3")
+TEST(exact_at_el1, BOARD AT_EL1)
 {
     check_exact_events();
 }

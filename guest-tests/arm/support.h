@@ -8,6 +8,9 @@
 
 #include <stddef.h>
 
+/* A key for a test: the kernel runs at EL1, and not at EL2. */
+#define AT_EL1 "set=machine=virt-10.0,gic-version=3"
+
 /* Pages that have never been touched, so that each will fault once. */
 void *fresh_pages(size_t count);
 

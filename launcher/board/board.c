@@ -12,6 +12,7 @@
 
 #define BOARD_GROUP "board"
 #define DEVICE_GROUP "device "
+#define BASE_KEY "base"
 #define SUFFIX ".board"
 #define MAX_FILE_SIZE ((size_t)64 * 1024)
 #define MIN_MEMORY_MIB 128
@@ -99,6 +100,37 @@ static void check_device_keys(const Board *board, const char *driver,
     }
 }
 
+/* The keys of the board that @keys names as its base, with @keys on top. */
+static GKeyFile *with_base(GKeyFile *keys, char *const *names)
+{
+    g_autofree char *base = key_file_value(keys, BOARD_GROUP, BASE_KEY);
+    g_auto(GStrv) groups = g_key_file_get_groups(keys, NULL);
+    GKeyFile *all;
+
+    if (!base) {
+        return g_key_file_ref(keys);
+    }
+    if (!g_strv_contains((const char **)names, base)) {
+        fatal_unknown("board for " BASE_KEY "=", base, (const char **)names);
+    }
+    all = board_load(base)->keys;
+    for (char **group = groups; *group; group++) {
+        g_auto(GStrv) own = g_key_file_get_keys(keys, *group, NULL, NULL);
+
+        /* Only a key makes a group, and a device may have none. */
+        g_key_file_set_value(all, *group, BASE_KEY, "");
+        g_key_file_remove_key(all, *group, BASE_KEY, NULL);
+        for (char **key = own; *key; key++) {
+            g_autofree char *value =
+                g_key_file_get_value(keys, *group, *key, NULL);
+
+            g_key_file_set_value(all, *group, *key, value);
+        }
+    }
+    g_key_file_remove_key(all, BOARD_GROUP, BASE_KEY, NULL);
+    return all;
+}
+
 Board *board_load(const char *name_or_path)
 {
     g_auto(GStrv) names = board_names();
@@ -108,12 +140,14 @@ Board *board_load(const char *name_or_path)
                                 : g_strdup(name_or_path);
     Board *board = g_new0(Board, 1);
     g_autofree char *text = NULL;
+    g_autoptr(GKeyFile) own = NULL;
 
     if (!strpbrk(path, "/.") && !g_file_test(path, G_FILE_TEST_EXISTS)) {
         fatal_unknown("board", path, (const char **)names);
     }
     text = key_file_load("board file", path, MAX_FILE_SIZE, NULL);
-    board->keys = key_file_parse(path, text);
+    own = key_file_parse(path, text);
+    board->keys = with_base(own, names);
     board->drivers = find_drivers(board->keys, path);
     board->name = g_path_get_basename(path);
     if (g_str_has_suffix(board->name, SUFFIX)) {

@@ -13,13 +13,14 @@
 
 typedef struct Property {
     char *name;
-    char *help; /* with its default; may be empty */
+    char *help;    /* with its default; may be empty */
+    GStrv choices; /* of an enum; otherwise NULL */
 } Property;
 
 /* An array of Property that lasts as long as the program. */
 const GArray *properties_of(const Arch *arch, const char *driver);
 
-/* Fail if the property's help ends in ": a, b or c" and @value is none. */
+/* Fail if the property is an enum, and @value is none of its choices. */
 void property_check(const Arch *arch, const char *driver, const char *name,
                     const char *value);
 

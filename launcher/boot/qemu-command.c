@@ -6,6 +6,7 @@
 #include "launcher/boot/qemu-command.h"
 
 #include "guest-system/init/protocol.h"
+#include "hw-common/note-format.h"
 #include "launcher/cli/home.h"
 #include "launcher/cli/message.h"
 
@@ -186,6 +187,7 @@ static void add_streams(GStrvBuilder *command, const Machine *machine)
         machine->board->arch->transport);
     add(command, "-device", "virtserialport,chardev=port,nr=1");
     add(command, "-d", "guest_errors,unimp");
+    add(command, "-trace", NOTE_EVENT);
     if (machine->options->gdb) {
         add(command, "-chardev", "socket,id=gdb,server=on,wait=off,fd=%d",
             QEMU_FD_GDB);

@@ -6,8 +6,7 @@
 #include <stdio.h>
 
 #include "hw-coresight/topology.h"
-#include "hw-pmu/arm/events.h"
-#include "hw-pmu/intel/events.h"
+#include "hw-pmu/cores.h"
 #include "launcher/cli/commands.h"
 #include "launcher/boot/machine.h"
 #include "launcher/cli/message.h"
@@ -66,12 +65,22 @@ static void show_events(const PmuEvent *events)
     }
 }
 
+static void show_cores(const Board *board, const Core *const *cores)
+{
+    for (; *cores; cores++) {
+        if (board_has(board, (*cores)->device)) {
+            show_events((*cores)->events);
+        }
+    }
+}
+
 static void show_topology(const Board *board, char *(*draw)(const Topology *))
 {
     g_autofree char *name = board_property(board, "coresight", "topology");
     g_autoptr(GError) error = NULL;
     g_autofree Topology *topology =
-        topology_new(name ? name : TOPOLOGY_DEFAULT, board_cpus(board), &error);
+        topology_new(name ? name : topology_names[TOPOLOGY_SHARED],
+                     board_cpus(board), &error);
     g_autofree char *drawing = NULL;
 
     if (!topology) {
@@ -87,12 +96,8 @@ static void describe(const Board *board)
     for (char **driver = board->drivers; *driver; driver++) {
         show_device(board, *driver);
     }
-    if (board_has(board, "icelake-pmu")) {
-        show_events(icelake_events);
-    }
-    if (board_has(board, "pmuv3")) {
-        show_events(pmuv3_events);
-    }
+    show_cores(board, intel_cores);
+    show_cores(board, arm_cores);
     if (board_has(board, "coresight")) {
         printf(
             "\nTrace, which is exact but for its modelled cycle counts:\n\n");

@@ -17,33 +17,25 @@
 typedef struct Queue {
     GPtrArray *plan;
     unsigned rounds;
-    int next;
-    GAsyncQueue *done; /* of Trial, in any order */
+    GAsyncQueue *benches; /* those that are free, the last used first */
+    GAsyncQueue *done;    /* of Trial, in any order */
 } Queue;
 
-static void *work(void *opaque)
+static void run_trial(void *trial, void *opaque)
 {
     Queue *queue = opaque;
-    Bench bench = {0};
-    guint index;
+    Bench *bench = g_async_queue_pop(queue->benches);
 
-    while ((index = g_atomic_int_add(&queue->next, 1)) < queue->plan->len) {
-        trial_run(queue->plan->pdata[index], &bench, queue->rounds);
-        g_async_queue_push(queue->done, queue->plan->pdata[index]);
-    }
-    bench_clear(&bench);
-    return NULL;
+    trial_run(trial, bench, queue->rounds);
+    g_async_queue_push_front(queue->benches, bench);
+    g_async_queue_push(queue->done, trial);
 }
 
 /* Report in the plan's order, each test as soon as those before it are. */
-static void run_plan(Queue *queue, unsigned jobs, const Options *options)
+static void report_in_order(Queue *queue, const Options *options)
 {
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
-    GThread *workers[MAX_JOBS];
 
-    for (unsigned i = 0; i < jobs; i++) {
-        workers[i] = g_thread_new("guest", work, queue);
-    }
     for (guint i = 0; i < queue->plan->len; i++) {
         Trial *trial = queue->plan->pdata[i];
 
@@ -58,9 +50,32 @@ static void run_plan(Queue *queue, unsigned jobs, const Options *options)
         }
         report_trial(trial, i + 1, options->verbose);
     }
-    for (unsigned i = 0; i < jobs; i++) {
-        g_thread_join(workers[i]);
+}
+
+static void run_plan(Queue *queue, unsigned jobs, const Options *options)
+{
+    g_autoptr(GError) error = NULL;
+    /* A QEMU dies with the thread that started it, so the threads must stay. */
+    GThreadPool *pool =
+        g_thread_pool_new(run_trial, queue, (int)jobs, true, &error);
+    g_autofree Bench *benches = g_new0(Bench, jobs);
+
+    if (error) {
+        fatal("%s; lower --jobs", error->message);
     }
+    queue->benches = g_async_queue_new();
+    queue->done = g_async_queue_new();
+    for (unsigned i = 0; i < jobs; i++) {
+        g_async_queue_push(queue->benches, &benches[i]);
+    }
+    for (guint i = 0; i < queue->plan->len; i++) {
+        g_thread_pool_push(pool, queue->plan->pdata[i], NULL);
+    }
+    report_in_order(queue, options);
+    for (unsigned i = 0; i < jobs; i++) {
+        bench_clear(&benches[i]);
+    }
+    g_thread_pool_free(pool, false, true);
 }
 
 static unsigned count_jobs(const Options *options)
@@ -125,14 +140,12 @@ int command_test(const Options *options)
         }
         return 0;
     }
-    /* Whatever ends the run, a file holds neither half a report nor an old one.
-     */
+    /* However the run ends, the file holds a whole report, and no old one. */
     if (options->junit && !is_stream(options->junit)) {
         report_junit(options->junit, queue.plan, 0);
     }
     plan_equip(queue.plan, options);
 
-    queue.done = g_async_queue_new();
     report_start(queue.plan);
     run_plan(&queue, jobs, options);
     plan_count(queue.plan, queue.plan->len, counts);

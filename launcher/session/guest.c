@@ -97,7 +97,7 @@ static void cut_short(Run *run, Ending ending)
     }
     decide(run, ending);
     if (ending == ENDING_TIMED_OUT) {
-        port_send(&run->guest->port, FRAME_CENSUS, NULL, 0);
+        port_send(&run->guest->port, FRAME_LIST_TASKS, NULL, 0);
     }
     ask(run, FRAME_FLUSH, FLUSH_SECONDS);
 }

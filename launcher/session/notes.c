@@ -5,43 +5,43 @@
  */
 #include "launcher/session/notes.h"
 
-#include <stdio.h>
-
 #include "guest-system/init/protocol.h"
+#include "hw-common/note-format.h"
+#include "launcher/board/qmp.h"
 #include "launcher/session/event-names.h"
-
-/* How a device tells what it lacks from a guest's mistake. */
-#define NOT_MODELLED "not modelled"
-
-/* A trace event's name may start with the driver's too, but has no colon. */
-static bool is_from_device(const char *line, const Board *board)
-{
-    for (char **driver = board->drivers; *driver; driver++) {
-        if (g_str_has_prefix(line, *driver) && line[strlen(*driver)] == ':') {
-            return true;
-        }
-    }
-    return false;
-}
 
 static void add_note(Outcome *outcome, const char *line)
 {
     g_string_append_printf(outcome->notes, "perfboard: %s\n", line);
 }
 
-static void take_device_line(Outcome *outcome, const char *line, GArray *events)
+/* Returns whether the line of QEMU's log is a device's note. */
+static bool take_device_note(Outcome *outcome, const char *line, GArray *events)
 {
-    EventCode event = {0};
+    const char *start = strstr(line, NOTE_EVENT " {");
+    g_autoptr(JsonReader) note =
+        start ? qmp_read_line(start + strlen(NOTE_EVENT)) : NULL;
+    const char *kind = note ? qmp_string(note, "kind") : NULL;
 
-    if (sscanf(line,
-               "%*s event %" G_GINT64_MODIFIER
-               "x with response %" G_GINT64_MODIFIER "x",
-               &event.code, &event.response) > 0) {
-        g_array_append_val(events, event);
-    } else {
-        outcome->misused |= !strstr(line, NOT_MODELLED);
-        add_note(outcome, line);
+    if (!kind) {
+        return false;
     }
+    if (g_str_equal(kind, NOTE_KIND_EVENT)) {
+        EventCode event = {qmp_number(note, "code"),
+                           qmp_number(note, "response")};
+
+        g_array_append_val(events, event);
+    } else if (g_str_equal(kind, NOTE_KIND_DATA_LOST)) {
+        g_free(outcome->data_lost);
+        outcome->data_lost = g_strdup(qmp_string(note, "text"));
+    } else {
+        g_autofree char *words = g_strjoin(": ", qmp_string(note, "device"),
+                                           qmp_string(note, "text"), NULL);
+
+        outcome->misused |= g_str_equal(kind, NOTE_KIND_MISUSE);
+        add_note(outcome, words);
+    }
+    return true;
 }
 
 static void note_events(Outcome *outcome, const Machine *machine,
@@ -51,7 +51,7 @@ static void note_events(Outcome *outcome, const Machine *machine,
         event_names(events, outcome->command, machine->event_names);
 
     g_string_append_printf(outcome->notes,
-                           "perfboard: " NOT_MODELLED ", so counted as 0: %s\n",
+                           "perfboard: not modelled, so counted as 0: %s\n",
                            names);
 }
 
@@ -69,11 +69,10 @@ void notes_collect(Outcome *outcome, const Machine *machine,
         }
     }
     for (char **line = log; *line && !outcome->our_fault; line++) {
-        if (is_from_device(*line, machine->board)) {
-            take_device_line(outcome, *line, events);
-        } else if (**line && !strstr(*line, ": terminating on signal") &&
-                   (machine->options->qemu_args ||
-                    g_str_has_prefix(*line, "qemu-system-"))) {
+        if (!take_device_note(outcome, *line, events) && **line &&
+            !strstr(*line, ": terminating on signal") &&
+            (machine->options->qemu_args ||
+             g_str_has_prefix(*line, "qemu-system-"))) {
             g_string_append_printf(outcome->notes, "%s\n", *line);
         }
     }

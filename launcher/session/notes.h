@@ -8,7 +8,7 @@
 
 #include "launcher/session/outcome.h"
 
-/* Fill the outcome's notes, and say whether a device was misused. */
+/* Fill the outcome's notes, and what they say of misuse and of lost data. */
 void notes_collect(Outcome *outcome, const Machine *machine,
                    const QemuProcess *qemu);
 

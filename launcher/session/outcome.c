@@ -8,7 +8,6 @@
 #include <sys/wait.h>
 
 #include "guest-system/init/protocol.h"
-#include "hw-share/server.h"
 #include "launcher/cli/message.h"
 #include "launcher/session/notes.h"
 
@@ -45,6 +44,7 @@ void outcome_free(Outcome *outcome)
     g_string_free(outcome->kernel_log, true);
     g_string_free(outcome->notes, true);
     g_free(outcome->command);
+    g_free(outcome->data_lost);
     g_free(outcome->problem);
     g_free(outcome->evidence);
     g_free(outcome);
@@ -159,15 +159,12 @@ static void judge_cut_short(Outcome *outcome, const GString *console)
 }
 
 /* A program hears of a mapped page that was not saved only if it asks. */
-static void judge_shares(Outcome *outcome, const GString *log)
+static void judge_shares(Outcome *outcome)
 {
-    const char *line = find("^" SHARE_DATA_LOST, log->str);
-
-    if (line && !outcome->problem) {
-        line += strlen(SHARE_DATA_LOST);
+    if (outcome->data_lost && !outcome->problem) {
         conclude(outcome, outcome->status ? outcome->status : STATUS_FAILED,
-                 "what the command wrote to a mapping is lost: %.*s",
-                 (int)strcspn(line, "\n"), line);
+                 "what the command wrote to a mapping is lost: %s",
+                 outcome->data_lost);
     }
 }
 
@@ -262,12 +259,12 @@ void outcome_judge(Outcome *outcome, const Machine *machine, QemuProcess *qemu)
     } else {
         judge_cut_short(outcome, qemu->console.text);
     }
-    judge_shares(outcome, qemu->log.text);
     outcome->advice = advise(outcome, qemu->console.text);
     if (!outcome->evidence) {
         outcome->evidence = g_strdup("");
     }
     notes_collect(outcome, machine, qemu);
+    judge_shares(outcome);
     g_string_truncate(qemu->console.text, 0);
     g_string_truncate(qemu->log.text, 0);
 }

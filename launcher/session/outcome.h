@@ -37,6 +37,7 @@ typedef struct Outcome {
     bool our_fault;     /* the user's or QEMU's, not the kernel's */
     bool warned;        /* even if that is allowed */
     bool misused;       /* a device reported a guest's error */
+    char *data_lost;    /* the file and the cause, if a share lost a write */
     char *problem;      /* one line, or NULL if the guest stayed healthy */
     char *evidence;     /* the warning or the console's tail; may be empty */
     const char *advice; /* the run's last line, or NULL */

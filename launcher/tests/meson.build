@@ -36,11 +36,7 @@ endforeach
 # thread that ends early still frees the rest.
 fuzzers += {
   'launcher': {
-    'sources': files(
-      'fuzz.c', '../board/arch.c', '../board/board.c', '../suite/catalogue.c', '../cli/home.c', '../boot/kernel.c',
-      '../boot/kernel-image.c', '../board/key-file.c', '../cli/message.c', '../boot/modules.c', '../session/outcome.c',
-      '../session/event-names.c', '../session/notes.c', '../session/port.c', '../board/properties.c', '../boot/unpack.c',
-    ),
+    'sources': [files('fuzz.c'), launcher_sources],
     'depends': [launcher_library, module_seed],
     'flags': ['-Dexit=refuse', '-fexceptions', '-larchive', '-lelf'],
     'args': [

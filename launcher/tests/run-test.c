@@ -292,6 +292,19 @@ static void test_deterministic(const void *board)
     g_assert_no_errno(chdir(".."));
 }
 
+/* The board files of earlier releases still boot, and count. */
+static void test_released_board(const void *name)
+{
+    g_autofree char *path = g_build_filename(
+        g_getenv("PERFBOARD_SOURCE"), "launcher/tests/released", name, NULL);
+    g_autoptr(Ran) ran =
+        PERFBOARD("run", "--board", path, "--cpus=1", "perf", "stat", "-x,",
+                  "-e", "instructions:u", "true");
+
+    ASSERT_STATUS(ran, 0);
+    ASSERT_MATCH(ran->err, "\\A[1-9]\\d{4,},,instructions:u,.*\\n\\z");
+}
+
 int main(int argc, char **argv)
 {
     drive_init(&argc, &argv);
@@ -317,5 +330,9 @@ int main(int argc, char **argv)
                          test_deterministic);
     g_test_add_data_func("/deterministic/coresight", "coresight",
                          test_deterministic);
+    g_test_add_data_func("/released/icelake", "icelake-1.board",
+                         test_released_board);
+    g_test_add_data_func("/released/coresight", "coresight-cluster-1.board",
+                         test_released_board);
     return g_test_run();
 }

@@ -75,6 +75,9 @@ static const Refusal refusals[] = {
     {"no-test", "test --catalogue slow.ini", "no test to run"},
     {"own-qemu-keys", "run --qemu ./old-qemu --set pmi-skid=1 -- true",
      "did you mean 'pmi-slide'"},
+    {"own-qemu-mute", "run --qemu /bin/true --set pmi-skid=1 -- true",
+     "gave no answer over QMP"},
+    {"board-base", "boards ./base.board", "did you mean 'coresight'"},
     {"junit", "test --junit gone/report system", "cannot write gone/report"},
     {"catalogue-twice", "test --catalogue twice.ini",
      "two tests named \\[a\\]"},
@@ -98,6 +101,7 @@ static void make_inputs(void)
     write_file("key.board", SMALL_BOARD "memroy=1G\n");
     write_file("group.board", SMALL_BOARD "[bored]\n");
     write_file("arch.board", SMALL_BOARD "arch=aarch46\n");
+    write_file("base.board", "[board]\nbase=coresigt\n");
     write_file("lacks.board", "[board]\narch=aarch64\n");
     write_file("device.board", SMALL_BOARD "[device nonesuch]\n");
     write_file("property.board", SMALL_BOARD "[device coresight]\ntopolgy=1\n");
@@ -106,7 +110,9 @@ static void make_inputs(void)
     write_file("board.ini", "[a]\ncommand=true\nboards=Icelake\n");
     write_file("kernel.ini", "[a]\ncommand=true\nkernels=stock;patchd\n");
     write_file("operator.ini", "[a]\ncommand=echo '|' \";\" \\> && false\n");
-    write_file("old-qemu", "#!/bin/sh\necho '  pmi-slide=<uint32>'\n");
+    write_file("old-qemu",
+               "#!/bin/sh\necho '{\"id\": \"question\", \"return\": "
+               "[{\"name\": \"pmi-slide\", \"type\": \"uint32\"}]}'\n");
     g_assert_no_errno(g_chmod("old-qemu", 0755));
 }
 
@@ -163,6 +169,20 @@ static void test_board_as_saved(void)
                  " -smp 4 -m 512M -device coresight,topology=cluster "
                  ".* a b' ");
     g_assert_cmpstr(saved->out, ==, clean->out);
+}
+
+/* The base's keys stay unless the file has them too. Its devices come first. */
+static void test_board_base(void)
+{
+    g_autoptr(Ran) ran = NULL;
+
+    write_file("mine.board",
+               "[board]\nbase=coresight-cluster\ncpus=4\n"
+               "[device virtio-rng]\n[device pmuv3]\nl2-size=2M\n");
+    ran = PERFBOARD("run", "--dry-run", "--board", "mine.board", "true");
+    ASSERT_MATCH(ran->out, " -machine virt-10.0,.* -smp 4 -m 1024M "
+                           "-device coresight,topology=cluster "
+                           "-device pmuv3,l2-size=2M -device virtio-rng -L ");
 }
 
 static void test_catalogue_as_saved(void)
@@ -297,6 +317,7 @@ int main(int argc, char **argv)
     g_test_add_func("/catalogue/as-saved", test_catalogue_as_saved);
     g_test_add_func("/manual/kernel-parameters",
                     test_kernel_parameters_in_manual);
+    g_test_add_func("/board/base", test_board_base);
     g_test_add_func("/board/ours", test_our_boards);
     g_test_add_func("/board/topology", test_topology);
     g_test_add_func("/completion", test_completion);
