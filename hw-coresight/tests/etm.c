@@ -123,24 +123,24 @@ static void expect(Rig *rig, unsigned blocks, const char *expected)
     g_assert_cmpstr(g_strchug(text->str), ==, expected);
 }
 
-typedef struct Census {
+typedef struct PacketCount {
     ocsd_etmv4_i_pkt_type type;
     unsigned count;
-} Census;
+} PacketCount;
 
 static void count_packet(void *opaque, const ocsd_etmv4_i_pkt *packet)
 {
-    Census *census = opaque;
+    PacketCount *counted = opaque;
 
-    census->count += packet->type == census->type;
+    counted->count += packet->type == counted->type;
 }
 
 static unsigned packets(Rig *rig, ocsd_etmv4_i_pkt_type type)
 {
-    Census census = {.type = type};
+    PacketCount counted = {.type = type};
 
-    rig_decode(rig, 0, (Decoder){.opaque = &census, .packet = count_packet});
-    return census.count;
+    rig_decode(rig, 0, (Decoder){.opaque = &counted, .packet = count_packet});
+    return counted.count;
 }
 
 #define ETM_TEST(name) \
