@@ -120,7 +120,8 @@ static void test_dma_stays_in_ram(void)
 
         start_trace(qemu, cases[i].address, cases[i].axictl);
         stop_trace(qemu);
-        g_assert_cmphex(readl(qemu, ETR + 0x00c), ==, 0x2c);
+        /* STS: MemErr, TMCReady, FtEmpty and, with nothing stored, Empty. */
+        g_assert_cmphex(readl(qemu, ETR + 0x00c), ==, 0x3c);
         qemu_expect_complaints(log);
     }
 }

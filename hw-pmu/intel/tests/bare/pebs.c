@@ -200,7 +200,7 @@ TEST(an_emptied_buffer_gets_the_records_that_were_due, "")
     buffer_sample(0, INSTRUCTIONS | USR, 100);
     run(nops_64, PASSES, USER_64, BIT(0));
     buffer_start(0, BUFFER_SIZE, BUFFER_SIZE);
-    debug_store.reset[0] = -100 & COUNTER_MASK;
+    wrmsr(MSR_PEBS_ENABLE, BIT(0));
     wrmsr(MSR_STATUS_RESET, BIT(0));
     run(nops_64, PASSES, USER_64, BIT(0));
     CHECK_EQ(buffer_used(), (2 * TOTAL / 100 - 3) * BASIC_SIZE);
