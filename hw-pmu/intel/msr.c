@@ -194,8 +194,7 @@ void intel_write_msr(IntelPmu *pmu, uint32_t msr, uint64_t value)
         *intel_storage(pmu, block, msr) = value;
         break;
     }
-    pmu->overflows.armed &= pmu->regs.pebs_enable;
-    pmu->overflows.retrying = pmu->overflows.armed;
+    pmu->overflows.retrying = pmu->overflows.armed & pmu->regs.pebs_enable;
     intel_pmu_restart(pmu);
 }
 

@@ -193,7 +193,10 @@ TEST(a_full_buffer_stops_records_and_reloads, "")
     CHECK_EQ(rdmsr(MSR_STATUS), BIT(0));
 }
 
-/* Linux empties the buffer and clears the status, but reloads nothing. */
+/*
+ * Linux empties the buffer and clears the status, but reloads nothing. It may
+ * switch PEBS off and on in between.
+ */
 TEST(an_emptied_buffer_gets_the_records_that_were_due, "")
 {
     buffer_start(0, 4 * BASIC_SIZE - 1, BUFFER_SIZE);
