@@ -204,8 +204,14 @@ static void virtio_share_pci_realize(VirtIOPCIProxy *proxy, Error **errp)
                  errp);
 }
 
+static const Property virtio_share_pci_properties[] = {
+    DEFINE_PROP_BIT("ioeventfd", VirtIOPCIProxy, flags,
+                    VIRTIO_PCI_FLAG_USE_IOEVENTFD_BIT, false),
+};
+
 static void virtio_share_pci_class_init(ObjectClass *class, void *data)
 {
+    device_class_set_props(DEVICE_CLASS(class), virtio_share_pci_properties);
     DEVICE_CLASS(class)->hotpluggable = false;
     set_bit(DEVICE_CATEGORY_STORAGE, DEVICE_CLASS(class)->categories);
     VIRTIO_PCI_CLASS(class)->realize = virtio_share_pci_realize;
