@@ -123,7 +123,7 @@ static void open_pipes(int ours[3], int theirs[3], bool one_output)
             break;
         }
         must(pipe2(ends, O_CLOEXEC), "making a pipe");
-        /* The mark that system/perf-streams.c looks for. */
+        /* The mark that perf/perf-streams.c looks for. */
         fchmod(ends[0], S_ISVTX | S_IRUSR | S_IWUSR);
         ours[i] = ends[i == STDIN_FILENO];
         theirs[i] = ends[i != STDIN_FILENO];

@@ -72,6 +72,20 @@ static void set_time(const char *body)
                   &(struct timespec){ns / NS_PER_SECOND, ns % NS_PER_SECOND});
 }
 
+/*
+ * sync() is for any disk that the user has mounted. It does not wait for
+ * virtio-fs, but the end of a mapping does. False if a process survives.
+ */
+static bool kill_and_save(void)
+{
+    bool all_ended = command_kill_rest();
+
+    if (all_ended) {
+        sync();
+    }
+    return all_ended;
+}
+
 static void answer(void)
 {
     command.flags &= ~EXEC_HOLD_OUTPUT;
@@ -119,7 +133,7 @@ static void take_frame(const FrameHeader *header, char *body)
         set_time(body);
         break;
     case FRAME_FLUSH:
-        sync();
+        kill_and_save();
         answer();
         break;
     case FRAME_PING:
@@ -182,7 +196,7 @@ static void report_exit(int status)
     };
 
     report.flags |= system_memory_is_full() ? EXIT_MEMORY_FULL : 0;
-    report.flags |= command_kill_rest() ? 0 : EXIT_SURVIVORS;
+    report.flags |= kill_and_save() ? 0 : EXIT_SURVIVORS;
     while (collect_output(STDOUT_FILENO) || collect_output(STDERR_FILENO)) {
     }
     command_finish(&command);

@@ -47,8 +47,8 @@ typedef enum {
     FRAME_CLOSE,      /* int32_t: nobody reads this descriptor's output now */
     FRAME_LIST_TASKS, /* list the processes on the console */
     FRAME_TIME,  /* int64_t: nanoseconds since 1970, read after FRAME_READY */
-    FRAME_FLUSH, /* give up all held output and mapped pages, then answer */
-    FRAME_PING,  /* only answer */
+    FRAME_FLUSH, /* kill every process, which saves its mapped pages; answer */
+    FRAME_PING,  /* give up any held output, and answer */
 
     /* To the host */
     FRAME_READY,

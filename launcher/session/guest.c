@@ -9,7 +9,10 @@
 #include "launcher/session/tail.h"
 
 #define BOOT_SECONDS 300
-#define FLUSH_SECONDS 3
+
+/* When a run is cut short: for a sign of life, and then for mapped pages. */
+#define ALIVE_SECONDS 3
+#define FLUSH_SECONDS 60
 
 /* After a kernel's report: how often to ask init, and how long to wait. */
 #define PING_SECONDS 5
@@ -33,6 +36,7 @@ typedef struct Run {
     Outcome *outcome;
     bool sent;
     bool decided; /* the outcome has its ending */
+    bool flushing;
     bool over;
     bool warned;
     unsigned unanswered;
@@ -99,15 +103,22 @@ static void cut_short(Run *run, Ending ending)
     if (ending == ENDING_TIMED_OUT) {
         port_send(&run->guest->port, FRAME_LIST_TASKS, NULL, 0);
     }
-    ask(run, FRAME_FLUSH, FLUSH_SECONDS);
+    ask(run, FRAME_PING, ALIVE_SECONDS);
 }
 
 static void take_answer(Run *run)
 {
-    if (run->unanswered && --run->unanswered == 0) {
-        run->over = run->decided;
-        run->answer_deadline = 0;
+    if (!run->unanswered || --run->unanswered) {
+        return;
+    }
+    run->answer_deadline = 0;
+    if (!run->decided) {
         run->next_ping = in_seconds(PING_SECONDS);
+    } else if (run->flushing) {
+        run->over = true;
+    } else {
+        run->flushing = true;
+        ask(run, FRAME_FLUSH, FLUSH_SECONDS);
     }
 }
 

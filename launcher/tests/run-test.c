@@ -242,7 +242,7 @@ static void test_perf_data_is_default(void)
         RUN("--env=LD_PRELOAD=libm.so.6", "sh", "-ec",
             "check() { perf --no-pager evlist | grep -qx $1; rm perf.data; };"
             "perf --no-pager record -qe cs printenv LD_PRELOAD; check cs;"
-            "perf stat -o /dev/null -e faults rec true; check faults;"
+            "perf stat -e faults rec true; check faults;"
             "perf stat -o /dev/null perf record -qe task-clock echo record;"
             "check task-clock");
 
