@@ -12,6 +12,7 @@
 
 #define CRASH(how) "echo " how " >/sys/kernel/debug/provoke-crash/DIRECT"
 #define WARN CRASH("WARNING")
+#define LOCKUP CRASH("SOFTLOCKUP")
 #define PANIC "echo c >/proc/sysrq-trigger"
 #define NO_INIT "--append=rdinit=/nonesuch"
 
@@ -40,9 +41,14 @@ static const Case cases[] = {
      122,
      "(?s)cannot be killed.*^Unable to handle kernel NULL.*kernel warned"},
     {"lockup",
-     {"--append=watchdog_thresh=1", "sh", "-c", CRASH("SOFTLOCKUP")},
+     {"--timeout=120", "--append=watchdog_thresh=1", "sh", "-c", LOCKUP},
      122,
      "(?s)soft lockup.*lkdtm_SOFTLOCKUP.*warned, and then hung\\n\\z"},
+    {"lockup-on-stock",
+     {"--kernel=stock", "--append=watchdog_thresh=1 softlockup_panic=1", "sh",
+      "-c", LOCKUP},
+     123,
+     "(?s)lkdtm_SOFTLOCKUP.*panicked"},
     {"notice", {"sh", "-c", "echo '<2>BUG: mine' >/dev/kmsg"}, 0, "\\A\\z"},
     {"panic", {"sh", "-c", PANIC}, 123, "(?s)sysrq triggered crash.*panicked"},
     {"panic-stays", {"--append=panic=0", "sh", "-c", PANIC}, 123, "panicked"},
