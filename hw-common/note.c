@@ -47,8 +47,8 @@ static void note_write_once(const Note *note)
 {
     static GMutex lock;
     static GHashTable *written;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
 
+    g_mutex_lock(&lock);
     if (!written) {
         written = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     }
@@ -56,6 +56,7 @@ static void note_write_once(const Note *note)
                          g_strconcat(note->device, note->text, NULL))) {
         note_write(note, qemu_loglevel_mask(LOG_UNIMP));
     }
+    g_mutex_unlock(&lock);
 }
 
 void note_misuse(const char *device, const char *format, ...)

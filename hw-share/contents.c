@@ -148,14 +148,15 @@ static int share_compare_entries(const struct dirent **a,
     return strcmp((*a)->d_name, (*b)->d_name);
 }
 
-static int share_list(ShareHandle *handle)
+/* Returns false, with errno set, if the folder cannot be read. */
+static bool share_list(ShareHandle *handle)
 {
     struct dirent **entries;
     int count =
         scandirat(handle->fd, ".", &entries, NULL, share_compare_entries);
 
     if (count < 0) {
-        return -errno;
+        return false;
     }
     g_clear_pointer(&handle->listing, g_ptr_array_unref);
     handle->listing = g_ptr_array_new_full(count, free);
@@ -163,16 +164,18 @@ static int share_list(ShareHandle *handle)
         g_ptr_array_add(handle->listing, entries[i]);
     }
     free(entries);
-    return 0;
+    return true;
 }
 
 int share_readdir(ShareRequest *request)
 {
     const struct fuse_read_in *in = request->in;
     ShareHandle *handle = request->handle;
-    int error = !handle->listing || !in->offset ? share_list(handle) : 0;
 
-    for (uint64_t i = in->offset; !error && i < handle->listing->len; i++) {
+    if ((!handle->listing || !in->offset) && !share_list(handle)) {
+        return -errno;
+    }
+    for (uint64_t i = in->offset; i < handle->listing->len; i++) {
         const struct dirent *entry = handle->listing->pdata[i];
         size_t length = strlen(entry->d_name);
         size_t size = FUSE_DIRENT_ALIGN(FUSE_NAME_OFFSET + length);
@@ -189,5 +192,5 @@ int share_readdir(ShareRequest *request)
         out->type = entry->d_type;
         memcpy(out->name, entry->d_name, length);
     }
-    return error;
+    return 0;
 }

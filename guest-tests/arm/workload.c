@@ -169,7 +169,7 @@ static void run_phases(void)
 }
 
 /* Take the loop's branch so many times, and go straight to sleep. */
-__attribute__((noipa)) static void spin_and_nap(uint64_t taken)
+__attribute__((noinline)) static void spin_and_nap(uint64_t taken)
 {
     static const struct timespec nap = {0, 10000000};
 

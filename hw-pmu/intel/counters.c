@@ -289,7 +289,7 @@ void intel_pmu_init(IntelPmu *pmu)
     const IntelCore *core = pmu->core;
 
     g_assert(core->general_counters <= MAX_GENERAL_COUNTERS &&
-             core->fixed_counters <= MAX_FIXED_COUNTERS &&
+             core->fixed_counters <= MAX_FIXED_FUNCTION_COUNTERS &&
              core->lbr_entries <= MAX_LBR_ENTRIES);
     pmu->counter_unit.ops = &counter_ops;
     pmu->lbr_unit.ops = &lbr_unit_ops;

@@ -33,31 +33,29 @@ static Signals intel_offcore_signals(const IntelCore *core, uint64_t select)
     return requests & responses;
 }
 
-/* The OFFCORE_RSP register of @event, or NULL. */
-static const uint64_t *intel_offcore_register(const IntelCore *core,
-                                              const PmuEvent *event,
-                                              const IntelRegisters *regs)
+/* The number of the OFFCORE_RSP register of @event, or -1. */
+static int intel_offcore_register(const IntelCore *core, const PmuEvent *event)
 {
-    return event->code == core->offcore_events[0]   ? &regs->offcore_rsp[0]
-           : event->code == core->offcore_events[1] ? &regs->offcore_rsp[1]
-                                                    : NULL;
+    return event->code == core->offcore_events[0]   ? 0
+           : event->code == core->offcore_events[1] ? 1
+                                                    : -1;
 }
 
 uint64_t intel_offcore_response(const IntelCore *core, const PmuEvent *event,
                                 const IntelRegisters *regs)
 {
-    const uint64_t *select = intel_offcore_register(core, event, regs);
+    int number = intel_offcore_register(core, event);
 
-    return select ? *select : 0;
+    return number < 0 ? 0 : regs->offcore_rsp[number];
 }
 
 Signals intel_event_signals(const IntelCore *core, const PmuEvent *event,
                             const IntelRegisters *regs)
 {
-    const uint64_t *select = intel_offcore_register(core, event, regs);
+    int number = intel_offcore_register(core, event);
 
-    if (select) {
-        return intel_offcore_signals(core, *select);
+    if (number >= 0) {
+        return intel_offcore_signals(core, regs->offcore_rsp[number]);
     }
     if (event->code == core->load_latency_event &&
         regs->pebs_ld_lat < core->core.timing->latency[SOURCE_L1]) {

@@ -11,12 +11,12 @@
 
 /* The most that any core has. The DS area and snapshots have room for these. */
 #define MAX_GENERAL_COUNTERS 8
-#define MAX_FIXED_COUNTERS 4
+#define MAX_FIXED_FUNCTION_COUNTERS 4
 #define MAX_LBR_ENTRIES 32
 
 /* Counters have numbers: the general ones from 0, the fixed ones from here. */
 #define FIRST_FIXED MAX_GENERAL_COUNTERS
-#define MAX_COUNTERS (FIRST_FIXED + MAX_FIXED_COUNTERS)
+#define MAX_COUNTERS (FIRST_FIXED + MAX_FIXED_FUNCTION_COUNTERS)
 #define SLOTS_COUNTER (FIRST_FIXED + 3)
 
 #define COUNTER_BITS 48

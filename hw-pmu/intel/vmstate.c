@@ -11,7 +11,8 @@
 
 /* Every Intel core is saved under this name, and with arrays of these sizes. */
 #define SECTION "icelake-pmu"
-QEMU_BUILD_BUG_MSG(MAX_GENERAL_COUNTERS != 8 || MAX_FIXED_COUNTERS != 4 ||
+QEMU_BUILD_BUG_MSG(MAX_GENERAL_COUNTERS != 8 ||
+                       MAX_FIXED_FUNCTION_COUNTERS != 4 ||
                        MAX_LBR_ENTRIES != 32,
                    "stored snapshots must still load: add a subsection");
 

@@ -90,7 +90,7 @@ static void test_branches(const void *data)
                                program->start + step->to);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(machines); i++) {
-        g_autoptr(Qemu) qemu = run(program, machines[i], 1);
+        G_GNUC_UNUSED g_autoptr(Qemu) qemu = run(program, machines[i], 1);
         g_autofree char *log = qemu_log_lines("flow ");
         g_autofree char *start = g_strndup(log, expected->len);
 
@@ -112,7 +112,8 @@ static void test_atoms(const void *data)
     const Program *program = data;
 
     for (size_t i = 0; i < G_N_ELEMENTS(machines); i++) {
-        g_autoptr(Qemu) qemu = run(program, machines[i].devices, 1);
+        G_GNUC_UNUSED g_autoptr(Qemu) qemu =
+            run(program, machines[i].devices, 1);
         g_autofree char *log = qemu_log_lines("atoms ");
         g_autofree char *expected = g_strdup_printf(
             "\\A(.*\\n){%u}(atoms f{16} %u\\n){%u}\\z", machines[i].takers,
@@ -145,7 +146,7 @@ static void test_kinds(void)
             g_strconcat("-smp 2 -global tcg-accel.thread=single -d in_asm "
                         "-dfilter 0x40200200+4 ",
                         machines[i][0], NULL);
-        g_autoptr(Qemu) qemu = run(&arm, more, 2);
+        G_GNUC_UNUSED g_autoptr(Qemu) qemu = run(&arm, more, 2);
         g_autofree char *log = qemu_log_lines("IN:");
 
         g_assert_cmpstr(log, ==, machines[i][1]);
@@ -166,7 +167,7 @@ static void test_some_cpus(void)
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(machines); i++) {
-        g_autoptr(Qemu) qemu = run(&x86, machines[i].devices, 1);
+        G_GNUC_UNUSED g_autoptr(Qemu) qemu = run(&x86, machines[i].devices, 1);
 
         g_assert_cmphex(readl(qemu, X86_RESULTS + 4), ==, machines[i].eax);
     }

@@ -14,7 +14,8 @@
 
 #define MAX_INSNS 8
 
-#define ALL_COUNTERS GLOBAL_COUNTERS(MAX_GENERAL_COUNTERS, MAX_FIXED_COUNTERS)
+#define ALL_COUNTERS \
+    GLOBAL_COUNTERS(MAX_GENERAL_COUNTERS, MAX_FIXED_FUNCTION_COUNTERS)
 
 static const uint64_t sizes[TIMING_STORES] = {512, 512, 1024, 2048, 8, 8, 16};
 
@@ -170,7 +171,8 @@ static void act(IntelPmu *pmu)
         write_msr(pmu, first, take(&input, 1) << action / 16 * 4);
         break;
     case 2:
-        write_msr(pmu, IA32_FIXED_CTR0 + action / 16 % MAX_FIXED_COUNTERS,
+        write_msr(pmu,
+                  IA32_FIXED_CTR0 + action / 16 % MAX_FIXED_FUNCTION_COUNTERS,
                   -first & COUNTER_MASK);
         break;
     case 3:
