@@ -1,6 +1,6 @@
 /*
  * Two bugs that the stress test found in upstream code, and that
- * guest-kernel/fixes/linux/ mends. Each makes the kernel warn.
+ * guest-kernel/fixes/linux/ mends.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -9,6 +9,7 @@
 
 #include "guest-tests/changes/preempt.h"
 #include "guest-tests/changes/topdown.h"
+#include "guest-tests/lib/system.h"
 
 #define NEEDS_LATE_METRIC "needs=late-metric\nfails-with="
 
@@ -42,9 +43,13 @@ TEST(late_metric,
     check_metric_joins(true);
 }
 
-/* The value from which slots counts up is taken for a count. */
-TEST(metric_joins_running_slots, NEEDS_LATE_METRIC "slots. is -?\\d{13,}")
+/*
+ * The value from which slots counts up is taken for a count, and hides the true
+ * ones. A context switch would end that, so none may come.
+ */
+TEST(metric_joins_running_slots, NEEDS_LATE_METRIC "read.metric. is 0,")
 {
+    run_realtime();
     check_metric_joins(false);
 }
 
