@@ -63,11 +63,11 @@ static const Program arm = {"aarch64",   ARM, ARM_START,
                             ARM_RESULTS, 8,   arm_steps};
 static const Program x86 = {"x86_64", X86, 0, X86_RESULTS, 2, x86_steps};
 
-/* Run the program until so many @cpus have reached its end. */
+/* Run the program until so many @cpus have ended. An -accel in @more wins. */
 static Qemu *run(const Program *program, const char *more, unsigned cpus)
 {
     g_autofree char *arguments =
-        g_strconcat("-machine accel=tcg ", program->arguments, more, NULL);
+        g_strconcat(program->arguments, more, " -accel tcg", NULL);
     Qemu *qemu = qemu_start_with_loggers(program->arch, arguments);
 
     await_value(qemu, program->results, cpus);
@@ -78,7 +78,7 @@ static void test_branches(const void *data)
 {
     static const char *const machines[] = {
         "-device flow-logger",
-        "-device flow-logger -global tcg-accel.one-insn-per-tb=on",
+        "-device flow-logger -accel tcg,one-insn-per-tb=on",
         "-device flow-logger -device atom-logger",
     };
     const Program *program = data;
@@ -143,7 +143,7 @@ static void test_kinds(void)
 
     for (size_t i = 0; i < G_N_ELEMENTS(machines); i++) {
         g_autofree char *more =
-            g_strconcat("-smp 2 -global tcg-accel.thread=single -d in_asm "
+            g_strconcat("-smp 2 -accel tcg,thread=single -d in_asm "
                         "-dfilter 0x40200200+4 ",
                         machines[i][0], NULL);
         G_GNUC_UNUSED g_autoptr(Qemu) qemu = run(&arm, more, 2);
