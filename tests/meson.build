@@ -24,3 +24,21 @@ test(
   suite: ['guest', 'devices'],
   timeout: 900,
 )
+
+custom_target(
+  input: 'read-device.S',
+  output: 'read-device.program',
+  command: [
+    guest['aarch64']['cc'], '-nostdlib', '-static', '-Wl,--build-id=none,-Ttext=0x40200000',
+    '@INPUT@', '-o', '@OUTPUT@',
+  ],
+  build_by_default: true,
+)
+test(
+  'memory-map',
+  executable('memory-map-test', 'memory-map-test.c', dependencies: drive),
+  env: test_env,
+  protocol: 'tap',
+  suite: 'guest',
+  timeout: 300,
+)
