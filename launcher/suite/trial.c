@@ -36,8 +36,12 @@ static Outcome *run_once(const Trial *trial, Bench *bench)
         *bench = (Bench){machine, guest_new(machine, -1)};
     }
     outcome = guest_run(bench->guest, &job);
-    /* Many warnings come only once a boot, and so do some device errors. */
-    if (outcome->problem || outcome->misused || outcome->report) {
+    /*
+     * Many warnings come only once a boot, and so do some device errors. A
+     * known bug can also leave a driver broken without a word.
+     */
+    if (outcome->problem || outcome->misused || outcome->report ||
+        (trial->lacks && outcome->status)) {
         bench_clear(bench);
     }
     return outcome;

@@ -184,6 +184,19 @@ static void test_bisect(void)
     ASSERT_STATUS(no_boot, 125);
 }
 
+static void test_boot_after_known_bug(void)
+{
+    g_autoptr(Ran) ran = NULL;
+
+    write_file("bug.ini", "[bug]\ncommand=sh -c 'mkdir -v /tmp/harm; false'\n"
+                          "needs=pin-ctx\nfails-with=harm\n"
+                          "[next]\ncommand=mkdir /tmp/harm\n");
+    ran = PERFBOARD("test", QUICK_BOARD, "--catalogue=bug.ini", "--jobs=1",
+                    "--kernel=stock");
+    ASSERT_STATUS(ran, 0);
+    ASSERT_MATCH(ran->out, "^# Totals: pass:1 fail:0 xfail:1 ");
+}
+
 int main(int argc, char **argv)
 {
     drive_init(&argc, &argv);
@@ -192,6 +205,7 @@ int main(int argc, char **argv)
     g_test_add_func("/test/choosing", test_choosing);
     g_test_add_func("/test/skips", test_skips);
     g_test_add_func("/test/expected-failures", test_expected_failures);
+    g_test_add_func("/test/boot-after-known-bug", test_boot_after_known_bug);
     g_test_add_func("/test/own-symptoms", test_own_symptoms);
     g_test_add_func("/test/own-perf", test_own_perf);
     g_test_add_func("/test/empty-shard", test_empty_shard);
