@@ -100,8 +100,8 @@ subdir('launcher')
 
 subdir('tests')
 foreach folder : [
-  'cpu-model', 'probe', 'hw-pmu/intel', 'hw-pmu/arm', 'hw-coresight', 'hw-share',
-  'trace-truth', 'launcher',
+  'cpu-model', 'probe', 'hw-pmu', 'hw-pmu/intel', 'hw-pmu/arm', 'hw-coresight',
+  'hw-share', 'trace-truth', 'launcher',
 ]
   subdir(folder / 'tests')
 endforeach

@@ -7,33 +7,30 @@
 #ifndef CPU_MODEL_BLOCK_H
 #define CPU_MODEL_BLOCK_H
 
-#include <stddef.h>
-
-#include "cpu-model/timing.h"
+#include "cpu-model/uop.h"
 
 /* A block is shorter than this, and may be mapped at any multiple of it. */
 #define BLOCK_SPAN 1024
 #define BLOCK_MAX_INSNS 64
+#define BLOCK_MAX_UOPS (UOPS_PER_INSN * BLOCK_MAX_INSNS)
 
 /* An instruction has at most one load and one store that the model sees. */
 #define BLOCK_MAX_ACCESSES (2 * BLOCK_MAX_INSNS)
 
-enum {
-    INSN_LOADS = 1 << ACCESS_LOAD,
-    INSN_STORES = 1 << ACCESS_STORE,
-    INSN_LOCKED = 1 << 2,
-    /* A string operation, whose accesses come by retire_repeat_access(). */
-    INSN_REPEATS = 1 << 3,
-    /* Its load is a software prefetch, which the model takes for an L1 hit. */
-    INSN_PREFETCHES = 1 << 4,
-};
+/* An instruction of more slots than this comes from microcode. */
+#define MAX_DECODED_SLOTS 4
 
 typedef struct BlockInsn {
     uint16_t offset; /* from the block's first byte */
     uint8_t length;
     uint8_t flags;
-    uint8_t stall;        /* cycles that a long operation takes */
     uint8_t first_access; /* its load, then its store, in Retire.addresses */
+    uint8_t first_uop;
+    uint8_t uop_count;
+    uint8_t slots;
+    uint8_t stall; /* of the in-order core, in cycles */
+    uint8_t alignment;
+    uint8_t facts[RECIPE_FACTS];
 } BlockInsn;
 
 /* Four 16-bit sums in one word, so that one addition accounts for a block. */
@@ -52,39 +49,41 @@ static inline uint64_t block_insn_tally(const BlockInsn *insn)
     return 1 << TALLY_INSNS | loads << TALLY_LOADS | stores << TALLY_STORES;
 }
 
-/* The INSN_LOADS and INSN_STORES that leave an address in Retire.addresses. */
-static inline unsigned block_insn_accesses(const BlockInsn *insn)
-{
-    return insn->flags & (INSN_REPEATS | INSN_PREFETCHES)
-               ? 0
-               : insn->flags & (INSN_LOADS | INSN_STORES);
-}
-
+/* A modelled block's operations lie just before it in memory. */
 typedef struct Block {
     uint64_t tally;
     uint16_t start; /* its address, modulo BLOCK_SPAN */
     uint16_t last_offset;
     uint16_t size;
+    uint16_t uop_count;
+    uint16_t slots; /* those of all its operations, in ticks */
     uint16_t stall;
     uint8_t level;
-    bool modelled;
+    bool modelled, in_order;
+    bool microcoded; /* some instruction has more than MAX_DECODED_SLOTS */
     uint8_t insn_count;
     uint8_t access_count;
     uint8_t line_count; /* the cache lines that its code touches */
-    uint8_t store_bits[BLOCK_MAX_ACCESSES / 8];
     BlockInsn insns[];
 } Block;
 
-/* The bytes that block_build() needs for @insn_count instructions. */
-size_t block_size(size_t insn_count);
+typedef struct BlockSetup {
+    void *(*allocate)(size_t size);
+    uint64_t pc;
+    unsigned level;
+    const CoreTiming *core; /* NULL unless the block is to be modelled */
+} BlockSetup;
 
-/*
- * Describe, in @memory, the block at @pc. Of each of @insns it reads the
- * length, flags and stall.
- */
-const Block *block_build(void *memory, uint64_t pc, unsigned level,
-                         bool modelled, const BlockInsn *insns,
+const Block *block_build(const BlockSetup *setup, const Recipe *recipes,
                          size_t insn_count);
+
+/* The most that a modelled @block can add to the clock. */
+uint64_t block_worst_ticks(const Block *block, const CoreTiming *core);
+
+static inline const Uop *block_uops(const Block *block)
+{
+    return (const Uop *)(const void *)block - block->uop_count;
+}
 
 /* Whether the last byte of @insn is the block's first in a later line. */
 static inline bool block_insn_enters_line(const Block *block,
@@ -92,22 +91,8 @@ static inline bool block_insn_enters_line(const Block *block,
 {
     unsigned first = block->start + insn->offset;
 
-    return (first + insn->length - 1) >> TIMING_LINE_BITS !=
-           (first - (insn->offset > 0)) >> TIMING_LINE_BITS;
-}
-
-static inline AccessKind block_access_kind(const Block *block, size_t access)
-{
-    return block->store_bits[access / 8] >> access % 8 & 1;
-}
-
-/* The most slots that a modelled @block can take. */
-static inline uint64_t block_worst_slots(const Block *block,
-                                         const CoreTiming *core)
-{
-    return timing_worst_slots(core, block->insn_count,
-                              block->access_count + block->line_count,
-                              block->stall);
+    return (first + insn->length - 1) >> LINE_BITS !=
+           (first - (insn->offset > 0)) >> LINE_BITS;
 }
 
 #endif

@@ -1,6 +1,6 @@
 /*
  * Meters, and the arithmetic that turns the distance to an overflow into
- * instructions and slots that are safe to run.
+ * instructions and ticks that are safe to run.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -10,7 +10,17 @@
 
 /* No field of a tally can wrap within so many instructions. */
 #define MAX_INSNS UINT16_MAX
-#define MAX_SLOTS INT32_MAX
+#define MAX_DISTANCE INT32_MAX
+
+/* The lines that an instruction can miss, with those that they push out. */
+#define MAX_REQUESTS 8
+
+/* The most slots of an instruction, and the highest level of a gauge. */
+#define MAX_SLOTS 18
+#define MAX_GAUGE_LEVEL CORE_MAX_WINDOW
+
+/* The host's time has no bound. With this one, an overflow is seldom late. */
+#define TSC_TICKS_PER_INSN 64
 
 void meter_start(Meter *meter, Retire *r, Signals signals, unsigned levels)
 {
@@ -25,17 +35,15 @@ uint64_t meter_take(Meter *meter, Retire *r)
     return meter->seen - before;
 }
 
-static void budget_set_slots_left(Timing *t, int64_t slots)
-{
-    t->deadline = timing_slots(t) + slots;
-    t->slots_left = slots;
-}
-
 void budget_begin(Retire *r)
 {
+    Pipeline *p = &r->timing.pipeline;
+
     retire_settle(r);
+    timing_relax(&r->timing);
     r->insns_left = r->settled_insns_left = MAX_INSNS;
-    budget_set_slots_left(&r->timing, MAX_SLOTS);
+    p->deadline = p->clock + ticks(MAX_DISTANCE);
+    r->awaits_occurrences = false;
     for (int level = 0; level < RETIRE_LEVELS; level++) {
         r->tiers[level] = 0;
     }
@@ -53,23 +61,23 @@ void budget_need(Retire *r, unsigned levels, unsigned tier)
 /* The most that one instruction can add to a sum of occurrences. */
 static uint64_t budget_most_per_insn(Signals signals)
 {
-    static const Signals exclusive[] = {
-        SIGNALS_BRANCHES,
-        SIGNALS_BRANCH_MISSES,
-        SIGNAL_RANGE(LOAD_L1, LOAD_MEMORY),
-        SIGNAL_RANGE(STORE_L1, STORE_MEMORY),
-    };
-    uint64_t most = 0;
-
-    if (!(signals & (signals - 1)) &&
-        signals & (SIGNALS_EXACT | SIGNALS(SLOW_LOADS))) {
-        return 1;
+    switch (signals_bank(signals)) {
+    case BANK_COUNTED:
+        return signals_within(signals, SIGNALS_BRANCHES)
+                   ? 1
+                   : signals_count(signals);
+    case BANK_FACTS:
+        return MIN(signals_count(signals), RECIPE_FACTS);
+    case BANK_REQUESTS:
+        return MAX_REQUESTS;
+    case BANK_DECODING:
+    case BANK_PORTS:
+        return MAX_SLOTS;
+    case BANK_CLOCK:
+        return signals == SIGNALS(TSC) ? TSC_TICKS_PER_INSN : 1;
+    default:
+        return 2;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(exclusive); i++) {
-        most += !!(signals & exclusive[i]);
-        signals &= ~exclusive[i];
-    }
-    return most + 2 * (uint64_t)signals_count(signals);
 }
 
 /* Slots that are sure to bring fewer than @distance of a meter of time. */
@@ -79,7 +87,7 @@ static int64_t budget_safe_slots(const Meter *meter, int64_t distance,
     /* Each level may be all but a whole unit ahead of its derived count. */
     int64_t levels = __builtin_popcount(meter->levels), width = core->width;
 
-    if (meter->signals == SIGNALS(CYCLES)) {
+    if (signals_within(meter->signals, SIGNAL_RANGE(BACKEND_CYCLES, CYCLES))) {
         return (distance - levels) * width;
     }
     if (meter->signals == SIGNALS(BUS_CYCLES)) {
@@ -92,28 +100,56 @@ static int64_t budget_safe_slots(const Meter *meter, int64_t distance,
     return distance - 1;
 }
 
+/* The timeline is behind the clock, and may catch up at any time. */
+static int64_t budget_safe_gauge_ticks(const Timing *t, Signals signals,
+                                       int64_t distance)
+{
+    bool sums = signals_first(signals) ==
+                (Signal)GAUGE_SIGNAL(gauge_of(signals), GAUGE_SUM);
+    uint64_t cycles = (distance - 1) / (sums ? MAX_GAUGE_LEVEL : 1);
+
+    if (!t->timeline.wanted) {
+        return (int64_t)ticks(cycles);
+    }
+    return (int64_t)(ticks(t->timeline.now + cycles) - t->pipeline.clock);
+}
+
+static void budget_limit_ticks(Timing *t, int64_t limit)
+{
+    t->pipeline.deadline =
+        t->pipeline.clock + CLAMP(limit, 0, timing_ticks_left(t));
+}
+
 void budget_add(Retire *r, const Meter *meter, uint64_t distance)
 {
     Signals signals = meter->signals;
+    Timing *t = &r->timing;
+    SignalBank bank;
 
     if (!signals || !meter->levels) {
         return;
     }
+    bank = signals_bank(signals);
     budget_need(r, meter->levels,
-                signals & ~SIGNALS_EXACT ? TIER_MODEL : TIER_COUNT);
-    if (distance > MAX_SLOTS) {
+                bank == BANK_COUNTED || bank == BANK_CLOCK ? TIER_COUNT
+                                                           : TIER_MODEL);
+    timing_want(t, signals);
+    if (distance > MAX_DISTANCE) {
         return;
     }
-    if (signals & ~SIGNALS_OCCURRENCES) {
-        int64_t slots =
-            budget_safe_slots(meter, (int64_t)distance, &r->timing.core);
-
-        budget_set_slots_left(&r->timing,
-                              CLAMP(slots, 0, r->timing.slots_left));
+    if (bank == BANK_TIME) {
+        budget_limit_ticks(
+            t, budget_safe_slots(meter, (int64_t)distance, &t->core) *
+                   t->pipeline.slot);
+    } else if (bank >= BANK_GAUGES) {
+        budget_limit_ticks(
+            t, budget_safe_gauge_ticks(t, signals, (int64_t)distance));
     } else {
         int64_t insns =
             (int64_t)((distance - 1) / budget_most_per_insn(signals));
 
+        r->awaits_occurrences |=
+            bank == BANK_COUNTED && signals_first(signals) > SIGNAL_STORES;
         r->insns_left = r->settled_insns_left = MIN(r->insns_left, insns);
     }
 }

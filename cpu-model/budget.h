@@ -40,7 +40,7 @@ void budget_add(Retire *r, const Meter *meter, uint64_t distance);
 /* Whether the units must be updated before another instruction runs. */
 static inline bool budget_is_spent(const Retire *r)
 {
-    return r->insns_left < 0 || r->timing.slots_left < 0;
+    return r->insns_left < 0 || timing_ticks_left(&r->timing) < 0;
 }
 
 #endif

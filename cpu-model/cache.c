@@ -39,15 +39,33 @@ void cache_destroy(Cache *cache)
 
 void cache_clear(Cache *cache)
 {
-    memset(cache->keys, 0xff, sizeof(uint64_t) * cache->sets * cache->ways);
+    for (size_t i = 0; i < (size_t)cache->sets * cache->ways; i++) {
+        cache_put(&cache->keys[i], CACHE_VACANT);
+    }
     memset(cache->tags, 0, sizeof(CacheSet) * cache->sets);
 }
 
-void cache_evict(Cache *cache, uint64_t key)
+uint64_t cache_evict(Cache *cache, uint64_t key)
 {
     uint64_t *way = cache_find(cache, key);
+    uint64_t held = way ? *way : CACHE_VACANT;
 
     if (way) {
-        *way = CACHE_VACANT;
+        cache_put(way, CACHE_VACANT);
     }
+    return held;
+}
+
+uint64_t cache_peek(const Cache *cache, uint64_t key)
+{
+    const uint64_t *set = &cache->keys[cache_set(cache, key) * cache->ways];
+
+    for (uint32_t i = 0; i < cache->ways; i++) {
+        uint64_t held = __atomic_load_n(&set[i], __ATOMIC_RELAXED);
+
+        if ((held & CACHE_KEY) == key) {
+            return held;
+        }
+    }
+    return CACHE_VACANT;
 }

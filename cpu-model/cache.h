@@ -1,6 +1,6 @@
 /*
- * A set-associative store of keys, whose sets evict their oldest. Every cache
- * and TLB of the timing model is one.
+ * A set-associative store of keys, whose sets evict their oldest. Each of a
+ * CPU's own caches and TLBs is one.
  *
  * A set keeps a byte of each key's hash in one vector, so that a single
  * comparison rules out most of its ways, and a miss reads no key.
@@ -14,8 +14,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Keys are line or page numbers, so none is all ones. */
-#define CACHE_VACANT UINT64_MAX
+/* A way holds a key, which is never all ones, and above it these marks. */
+#define CACHE_WRITABLE (UINT64_C(1) << 63)
+#define CACHE_DIRTY (UINT64_C(1) << 62)
+#define CACHE_KEY (CACHE_DIRTY - 1)
+#define CACHE_VACANT CACHE_KEY
 #define CACHE_MAX_WAYS 15
 
 /* The tag of each way, or 0; and last, the way to be replaced next. */
@@ -35,8 +38,20 @@ void cache_create(Cache *cache, uint64_t entries);
 void cache_destroy(Cache *cache);
 void cache_clear(Cache *cache);
 
-/* Drop @key. Its way stays empty until its turn comes. */
-void cache_evict(Cache *cache, uint64_t key);
+/*
+ * Drop @key, and return what its way held, or CACHE_VACANT. The way stays empty
+ * until its turn comes.
+ */
+uint64_t cache_evict(Cache *cache, uint64_t key);
+
+/* For another thread: what the way of @key holds, or CACHE_VACANT. */
+uint64_t cache_peek(const Cache *cache, uint64_t key);
+
+/* Every change to a way goes through this, since cache_peek() takes no lock. */
+static inline void cache_put(uint64_t *way, uint64_t marked_key)
+{
+    __atomic_store_n(way, marked_key, __ATOMIC_RELAXED);
+}
 
 static inline size_t cache_set(const Cache *cache, uint64_t key)
 {
@@ -65,15 +80,15 @@ static inline uint64_t *cache_find(const Cache *cache, uint64_t key)
         size_t bit = __builtin_ctzll(likely);
         uint64_t *way = &cache->keys[set * cache->ways + bit % 2 * 8 + bit / 8];
 
-        if (*way == key) {
+        if ((*way & CACHE_KEY) == key) {
             return way;
         }
     }
     return NULL;
 }
 
-/* Bring in @key, which is not there. Returns the key that it replaces. */
-static inline uint64_t cache_add(Cache *cache, uint64_t key)
+/* Bring in @key, which is not there. Returns what its way held before. */
+static inline uint64_t cache_add(Cache *cache, uint64_t key, uint64_t marks)
 {
     size_t set = cache_set(cache, key);
     uint8_t *tags = (uint8_t *)&cache->tags[set];
@@ -83,7 +98,7 @@ static inline uint64_t cache_add(Cache *cache, uint64_t key)
 
     tags[CACHE_MAX_WAYS] = oldest + 1 < cache->ways ? oldest + 1 : 0;
     tags[oldest] = cache_tag(key);
-    *way = key;
+    cache_put(way, key | marks);
     return replaced;
 }
 
@@ -93,7 +108,7 @@ static inline bool cache_use(Cache *cache, uint64_t key)
     if (cache_find(cache, key)) {
         return true;
     }
-    cache_add(cache, key);
+    cache_add(cache, key, 0);
     return false;
 }
 

@@ -8,6 +8,17 @@
 #define CPU_MODEL_CORE_H
 
 #include "cpu-model/event.h"
+#include "cpu-model/recipe.h"
+
+/* The model's unit of time. A cycle divides evenly among slots and ports. */
+#define TICKS_PER_CYCLE 60
+
+#define LINE_BITS 6
+#define LINE_BYTES (1 << LINE_BITS)
+
+#define CORE_MAX_WINDOW 512
+#define CORE_MAX_FILL_BUFFERS 24
+#define CORE_MAX_PORTS 8
 
 typedef enum TimingStore {
     TIMING_L1D,
@@ -20,42 +31,63 @@ typedef enum TimingStore {
     TIMING_STORES
 } TimingStore;
 
-/* Where an access found its line. */
+/* Where an access found its line. A snoop is a hit in the last level too. */
 typedef enum AccessSource {
     SOURCE_L1,
     SOURCE_L2,
     SOURCE_LLC,
+    SOURCE_SNOOP_MISS, /* another CPU had it once */
+    SOURCE_SNOOP_HIT,  /* has it */
+    SOURCE_SNOOP_HITM, /* has modified it */
     SOURCE_MEMORY,
     ACCESS_SOURCES
 } AccessSource;
 
-/* The classes of instruction that hold up issue. */
-typedef enum LongOperation {
-    LONG_NONE,
-    LONG_MULTIPLY,
-    LONG_DIVIDE,
-    LONG_DIVIDE_64, /* where the instruction set tells it apart */
-    LONG_FP_DIVIDE, /* and square root */
-    LONG_DEPENDENT_LOAD,
-    LONG_STRING_START,
-    LONG_ATOMIC,
-    LONG_SERIALIZE,
-    LONG_MICROCODE,
-    LONG_OPERATIONS
-} LongOperation;
+/* An ordered operation waits for all earlier ones, and for their stores. */
+typedef enum Order {
+    ORDER_NONE,
+    ORDER_LOADS, /* and later loads wait for it */
+    ORDER_ALL,   /* and nothing issues until it is done */
+} Order;
 
 /* Times are in cycles. */
+typedef struct OperationCost {
+    uint8_t latency;
+    uint8_t ports; /* a bit for each that can run it; 0 if it needs none */
+    uint8_t busy;  /* how long it keeps one of them */
+    uint8_t slots;
+    uint8_t divider; /* how long it keeps that */
+    uint8_t order;
+} OperationCost;
+
 typedef struct CoreTiming {
-    uint32_t width; /* issue slots in a cycle */
-    uint32_t taken_branch_slots;
+    uint32_t width;  /* issue slots in a cycle */
+    uint32_t window; /* operations between issue and retirement */
+    OperationCost operations[OPERATIONS];
+
+    uint32_t load_ports, store_ports;
+    uint32_t port_bytes;      /* that one of them moves at a time */
+    uint32_t vector_latency;  /* added to a load of a vector register */
+    uint32_t blocked_latency; /* added to one that is wider than its store */
     uint32_t latency[ACCESS_SOURCES];
     uint32_t prefetched_latency; /* of a miss that continues a stream */
-    uint32_t stlb_latency;       /* added when only the second TLB hits */
-    uint32_t walk_latency;       /* added when neither does */
-    uint32_t recovery;           /* from a misprediction */
-    uint32_t refetch;            /* after that recovery */
+    uint32_t memory_pace;        /* from one line of memory to the next */
+    uint32_t fill_buffers;
+    uint32_t stlb_latency; /* added when only the second TLB hits */
+    uint32_t walk_latency; /* added when neither does */
+
+    uint32_t decoded_lines; /* in the cache of operations, if there is one */
+    uint32_t decode_bytes;  /* in a cycle */
+    uint32_t decoder_switch;
+    uint32_t unknown_branch; /* a taken one that only the decoders notice */
+    uint32_t recovery;       /* from a misprediction */
+    uint32_t refetch;        /* after that recovery */
+
+    /* What long operations cost instead, if a board asks for in-order/. */
+    bool in_order;
+    uint8_t in_order_stalls[OPERATIONS];
+
     uint32_t bus_cycle;
-    uint8_t stall[LONG_OPERATIONS];
     uint64_t size[TIMING_STORES]; /* bytes of a cache, entries of a TLB */
 } CoreTiming;
 
@@ -70,5 +102,15 @@ typedef struct Core {
 
 /* The event with exactly this code, or NULL. */
 const PmuEvent *core_find_event(const Core *core, uint32_t code);
+
+static inline uint64_t ticks(uint64_t cycles)
+{
+    return cycles * TICKS_PER_CYCLE;
+}
+
+static inline uint64_t later(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
 
 #endif

@@ -7,8 +7,6 @@
 #ifndef CPU_MODEL_EVENT_H
 #define CPU_MODEL_EVENT_H
 
-#include <stdbool.h>
-
 #include "cpu-model/signals.h"
 
 /* A table ends with a row whose name is NULL. */
@@ -16,12 +14,16 @@ typedef struct PmuEvent {
     uint32_t code;      /* as in `perf stat -e rCODE` */
     const char *name;   /* as in `perf list` */
     Signals signals;    /* it counts their sum */
-    const char *source; /* the same in a few words */
+    const char *source; /* the same in a few words, or why there are none */
 } PmuEvent;
 
-static inline bool pmu_event_is_exact(const PmuEvent *event)
+/* The word for how far its count can be trusted. */
+static inline const char *pmu_event_kind(const PmuEvent *event)
 {
-    return event->signals && !(event->signals & ~SIGNALS_EXACT);
+    return !event->signals                              ? "zero"
+           : signals_are_exact(event->signals)          ? "exact"
+           : signals_bank(event->signals) == BANK_CLOCK ? "clock"
+                                                        : "modelled";
 }
 
 #endif

@@ -1,61 +1,70 @@
 /*
- * The branch predictor: two-bit counters indexed by address and recent
- * directions, a table of indirect targets indexed by address and recent
- * targets, and a return stack. Direct targets are always known.
+ * The branch predictor, after Seznec's TAGE and ITTAGE: tagged tables that are
+ * indexed by ever longer histories, of which the longest that is sure decides.
+ * There is a return stack too. Zeroes are its reset state.
  *
- * It runs for every branch, so it is all inline. Zeroes are its reset state.
+ * Most branches always go one way. Only their own entry is read, inline.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #ifndef CPU_MODEL_PREDICTOR_H
 #define CPU_MODEL_PREDICTOR_H
 
-#include <stdbool.h>
-
 #include "cpu-model/signals.h"
 
-#define PREDICTOR_COUNTERS 16384
-#define PREDICTOR_DIRECTIONS 12
-#define PREDICTOR_TARGETS 2048
+#define PREDICTOR_BRANCH_BITS 13
+#define PREDICTOR_PATTERN_BITS 12
+#define PREDICTOR_TARGET_BITS 12
+#define PREDICTOR_TABLES 3
 #define PREDICTOR_RETURNS 32
 
 typedef struct Predictor {
-    uint32_t directions;
-    uint32_t path;
-    uint32_t depth;
+    uint64_t directions; /* of conditional branches, the latest lowest */
+    uint64_t path;       /* a few bits of each indirect target */
+    uint32_t depth;      /* of calls */
+    uint32_t additions;  /* to the tagged tables */
     uint64_t returns[PREDICTOR_RETURNS];
-    uint64_t targets[PREDICTOR_TARGETS];
-    int8_t counters[PREDICTOR_COUNTERS]; /* -2 to 1; negative is not taken */
+    uint16_t branches[1 << PREDICTOR_BRANCH_BITS];
+    uint16_t patterns[PREDICTOR_TABLES][1 << PREDICTOR_PATTERN_BITS];
+    uint32_t targets[PREDICTOR_TABLES][1 << PREDICTOR_TARGET_BITS];
+    uint16_t taken[1 << PREDICTOR_PATTERN_BITS]; /* tags of known branches */
 } Predictor;
 
-static inline uint32_t predictor_hash(uint64_t address)
+/* The upper bits are the well mixed ones. */
+static inline uint64_t hash_word(uint64_t word)
 {
-    return (address * UINT64_C(0x9e3779b97f4a7c15)) >> 40;
+    return word * UINT64_C(0x9e3779b97f4a7c15);
+}
+
+static inline Signal predictor_miss_signal(Signal kind)
+{
+    return kind <= SIGNAL_COND_TAKEN
+               ? SIGNAL_MISSED_NOT_TAKEN + (kind - SIGNAL_COND_NOT_TAKEN)
+               : SIGNAL_MISSED_INDIRECT_JUMP + (kind - SIGNAL_INDIRECT_JUMP);
+}
+
+/* The entry of a branch that has gone only this way of late. */
+static inline uint16_t predictor_steady(bool taken)
+{
+    return 1 + taken;
 }
 
 /* Each of these learns the outcome, and returns whether it was foreseen. */
 
+bool predictor_pattern(Predictor *p, uint16_t *entry, uint64_t pc, bool taken);
+bool predictor_target(Predictor *p, uint64_t pc, uint64_t target);
+
+/* That there is a taken branch at @pc at all. */
+bool predictor_knows(Predictor *p, uint64_t pc);
+
 static inline bool predictor_direction(Predictor *p, uint64_t pc, bool taken)
 {
-    uint32_t history = p->directions % (1 << PREDICTOR_DIRECTIONS);
-    int8_t *counter =
-        &p->counters[(predictor_hash(pc) ^ history) % PREDICTOR_COUNTERS];
-    int8_t old = *counter;
+    uint16_t *entry = &p->branches[(pc ^ pc >> PREDICTOR_BRANCH_BITS) %
+                                   (1 << PREDICTOR_BRANCH_BITS)];
+    bool foreseen = *entry == predictor_steady(taken) ||
+                    predictor_pattern(p, entry, pc, taken);
 
-    *counter = (int8_t)(taken ? old + (old < 1) : old - (old > -2));
-    p->directions = history << 1 | taken;
-    return (old >= 0) == taken;
-}
-
-static inline bool predictor_target(Predictor *p, uint64_t pc, uint64_t target)
-{
-    uint64_t *entry =
-        &p->targets[(predictor_hash(pc) ^ p->path) % PREDICTOR_TARGETS];
-    bool foreseen = *entry == target;
-
-    *entry = target;
-    /* After three more targets this one has left the index. */
-    p->path = p->path << 4 ^ predictor_hash(target);
+    p->directions = p->directions << 1 | taken;
     return foreseen;
 }
 

@@ -15,4 +15,14 @@ typedef void QuickFunction(Retire *r, const Block *block, uint64_t next_pc);
 /* The one for @block when it ends by an instruction of this @kind. */
 QuickFunction *quick_function(const Block *block, Signal kind);
 
+#define FOR_EACH_BRANCH(X) \
+    X(COND_NOT_TAKEN)      \
+    X(COND_TAKEN)          \
+    X(JUMP)                \
+    X(CALL)                \
+    X(INDIRECT_JUMP)       \
+    X(INDIRECT_CALL)       \
+    X(RETURN)              \
+    X(FAR_BRANCH)
+
 #endif

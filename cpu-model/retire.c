@@ -7,35 +7,21 @@
 
 #include <string.h>
 
-static void retire_model_accesses(Retire *r, uint64_t *counts,
-                                  const BlockInsn *insn)
-{
-    const uint64_t *address = &r->addresses[insn->first_access];
+#include "cpu-model/in-order/model.h"
 
-    if (insn->offset == 0) {
-        timing_access(&r->timing, counts, ACCESS_FETCH, r->pc);
-    }
-    if (block_insn_enters_line(r->block, insn)) {
-        timing_access(&r->timing, counts, ACCESS_FETCH,
-                      r->pc + insn->offset + insn->length - 1);
-    }
-    for (AccessKind kind = ACCESS_LOAD; kind <= ACCESS_STORE; kind++) {
-        if (block_insn_accesses(insn) & 1 << kind) {
-            r->last.access[kind] = (RetiredAccess){
-                *address, timing_access(&r->timing, counts, kind, *address)};
-            address++;
+static void retire_model_insn(Retire *r, const BlockInsn *insn, Signal kind,
+                              uint64_t next_pc)
+{
+    Timing *t = &r->timing;
+
+    retire_enter_level(r, r->block->level);
+    r->mispredicted = (t->in_order ? in_order_insn : observe_insn)(
+        t, r->block, insn, r->pc, r->addresses, kind, next_pc);
+    for (AccessKind side = ACCESS_LOAD; side <= ACCESS_STORE; side++) {
+        if (insn->flags & 1 << side) {
+            t->counts[SIGNAL_LOAD_ACCESSES + side]++;
+            r->last.access[side] = t->observer.access[side];
         }
-    }
-    if (insn->flags & INSN_PREFETCHES) {
-        counts[SIGNAL_LOAD_L1]++;
-        r->last.access[ACCESS_LOAD] =
-            (RetiredAccess){r->prefetch_address,
-                            {.source = SOURCE_L1,
-                             .latency = r->timing.core.latency[SOURCE_L1]}};
-    }
-    if (insn->flags & INSN_REPEATS) {
-        memcpy(r->last.access, r->repeated, sizeof(r->repeated));
-        memset(r->repeated, 0, sizeof(r->repeated));
     }
 }
 
@@ -44,27 +30,20 @@ void retire_insn(Retire *r, Signal kind, uint64_t next_pc)
     const Block *block = r->block;
     const BlockInsn *insn = &block->insns[r->next_insn++];
     uint64_t *counts = r->counts[block->level];
-    uint64_t pc = r->pc + insn->offset, next = pc + insn->length;
+    bool loads = insn->flags & INSN_LOADS, stores = insn->flags & INSN_STORES;
 
-    r->last = (RetiredInsn){.pc = pc, .next_pc = next_pc, .flags = insn->flags};
+    r->last.pc = r->pc + insn->offset;
+    r->last.next_pc = next_pc;
+    r->last.flags = insn->flags;
     r->insns_left--;
     r->settled_insns_left--;
     counts[SIGNAL_INSTRUCTIONS]++;
-    counts[SIGNAL_LOADS] += !!(insn->flags & INSN_LOADS);
-    counts[SIGNAL_STORES] += !!(insn->flags & INSN_STORES);
+    counts[SIGNAL_LOADS] += loads;
+    counts[SIGNAL_STORES] += stores;
     counts[kind] += kind != SIGNAL_NOT_BRANCH;
+    memset(r->last.access, 0, sizeof(r->last.access));
     if (block->modelled) {
-        timing_spend(&r->timing, counts, SIGNAL_RETIRING_SLOTS, 1);
-        timing_spend(&r->timing, counts, SIGNAL_FRONTEND_SLOTS,
-                     timing_branch_slots(&r->timing, kind));
-        timing_stall(&r->timing, counts, insn->stall);
-        retire_model_accesses(r, counts, insn);
-        r->mispredicted =
-            !predictor_foresees(&r->timing.predictor, kind, pc, next, next_pc);
-        if (r->mispredicted) {
-            timing_count_mispredictions(&r->timing, counts, kind, 1);
-            r->timing.slots_left -= r->timing.misprediction_slots;
-        }
+        retire_model_insn(r, insn, kind, next_pc);
     }
 }
 
@@ -91,66 +70,66 @@ void retire_reach(Retire *r, uint64_t pc)
     retire_leave(r);
 }
 
-void retire_repeat_access(Retire *r, AccessKind kind, uint64_t address)
+static void retire_end_budget(Retire *r)
 {
-    RetiredAccess *access = &r->repeated[kind];
-    bool same_line = (access->address ^ address) >> TIMING_LINE_BITS == 0;
-    uint64_t *counts = r->counts[r->block->level];
-    const BlockInsn *insn = &r->block->insns[r->next_insn];
-
-    access->address = address;
-    if (same_line) {
-        return;
-    }
-    /* A string operation moves a line a cycle. */
-    timing_spend(&r->timing, counts, SIGNAL_RETIRING_SLOTS,
-                 r->timing.core.width);
-    counts[SIGNAL_STRING_SLOTS] += r->timing.core.width;
-    access->cost = timing_access(&r->timing, counts, kind, address);
-
-    /* It can overflow a counter and be interrupted before it retires. */
-    r->last.pc = r->last.next_pc = r->pc + insn->offset;
-    r->last.flags = insn->flags;
-    r->last.access[kind] = *access;
     r->settled_insns_left -= r->insns_left + 1;
     r->insns_left = -1;
 }
 
-static void retire_settle_mispredictions(Retire *r, int level)
+void retire_repeat_access(Retire *r, AccessKind kind, uint64_t address)
 {
-    for (Signal kind = SIGNAL_COND_NOT_TAKEN; kind < BRANCH_KINDS; kind++) {
-        if (r->mispredictions[level][kind]) {
-            timing_count_mispredictions(&r->timing, r->counts[level], kind,
-                                        r->mispredictions[level][kind]);
-            r->mispredictions[level][kind] = 0;
-        }
+    const BlockInsn *insn = &r->block->insns[r->next_insn];
+
+    retire_enter_level(r, r->block->level);
+    if (!(r->timing.in_order ? in_order_repeat
+                             : observe_repeat)(&r->timing, kind, address)) {
+        return;
+    }
+    /* It can overflow a counter and be interrupted before it retires. */
+    r->last.pc = r->last.next_pc = r->pc + insn->offset;
+    r->last.flags = insn->flags;
+    r->last.access[kind] = r->timing.observer.repeated[kind];
+    retire_end_budget(r);
+}
+
+void retire_flush(Retire *r, uint64_t address)
+{
+    retire_enter_level(r, r->block->level);
+    if (r->timing.in_order) {
+        in_order_flush(r->timing.in_order, address);
+    } else {
+        memory_flush(&r->timing, address);
+    }
+}
+
+void retire_occur(Retire *r, unsigned level, Signal signal)
+{
+    r->counts[level][signal]++;
+    if (r->awaits_occurrences) {
+        retire_end_budget(r);
     }
 }
 
 static void retire_settle_level(Retire *r, int level)
 {
     uint64_t *counts = r->counts[level], *tallies = r->tallies[level];
-    uint64_t sum = 0, insns, loads, stores, branch_slots = 0;
+    uint64_t sum = 0, loads, stores;
 
     for (Signal kind = 0; kind < BRANCH_KINDS; kind++) {
         uint64_t blocks = (uint16_t)(tallies[kind] >> TALLY_BLOCKS);
 
         counts[kind] += kind == SIGNAL_NOT_BRANCH ? 0 : blocks;
-        branch_slots += blocks * timing_branch_slots(&r->timing, kind);
         sum += tallies[kind];
         tallies[kind] = 0;
     }
-    insns = (uint16_t)(sum >> TALLY_INSNS);
     loads = (uint16_t)(sum >> TALLY_LOADS);
     stores = (uint16_t)(sum >> TALLY_STORES);
-    counts[SIGNAL_INSTRUCTIONS] += insns;
+    counts[SIGNAL_INSTRUCTIONS] += (uint16_t)(sum >> TALLY_INSNS);
     counts[SIGNAL_LOADS] += loads;
     counts[SIGNAL_STORES] += stores;
     if (r->tiers[level] & TIER_MODEL) {
-        counts[SIGNAL_RETIRING_SLOTS] += insns;
-        counts[SIGNAL_FRONTEND_SLOTS] += branch_slots;
-        counts[SIGNAL_LOAD_L1] += loads;
-        counts[SIGNAL_STORE_L1] += stores;
+        counts[SIGNAL_LOAD_ACCESSES] += loads;
+        counts[SIGNAL_STORE_ACCESSES] += stores;
     }
 }
 
@@ -163,7 +142,6 @@ void retire_settle(Retire *r)
     r->settled_insns_left = r->insns_left;
     for (int level = 0; level < RETIRE_LEVELS; level++) {
         retire_settle_level(r, level);
-        retire_settle_mispredictions(r, level);
     }
 }
 
@@ -174,6 +152,9 @@ static void retire_derive_time(uint64_t *counts, const CoreTiming *core)
     for (int share = 0; share < TOPDOWN_SHARES; share++) {
         slots += counts[SIGNAL_RETIRING_SLOTS + share];
     }
+    counts[SIGNAL_BACKEND_CYCLES] = counts[SIGNAL_BACKEND_SLOTS] / core->width;
+    counts[SIGNAL_FED_CYCLES] =
+        (slots - counts[SIGNAL_FRONTEND_SLOTS]) / core->width;
     counts[SIGNAL_CYCLES] = slots / core->width;
     counts[SIGNAL_BUS_CYCLES] = counts[SIGNAL_CYCLES] / core->bus_cycle;
     counts[SIGNAL_SLOTS] = counts[SIGNAL_CYCLES] * core->width;
@@ -182,16 +163,23 @@ static void retire_derive_time(uint64_t *counts, const CoreTiming *core)
 uint64_t retire_total(Retire *r, Signals signals, unsigned levels)
 {
     uint64_t total = 0;
+    SignalBank bank;
 
+    if (!signals || !levels) {
+        return 0;
+    }
+    bank = signals_bank(signals);
     retire_settle(r);
+    timing_settle(&r->timing, bank);
     for (; levels; levels &= levels - 1) {
         uint64_t *counts = r->counts[__builtin_ctz(levels)];
 
-        if (signals & SIGNAL_RANGE(CYCLES, SLOTS)) {
+        if (bank == BANK_TIME &&
+            signals & SIGNAL_RANGE(BACKEND_CYCLES, SLOTS) & SIGNALS_MEMBERS) {
             retire_derive_time(counts, &r->timing.core);
         }
-        for (Signals rest = signals; rest; rest &= rest - 1) {
-            total += counts[signals_first(rest)];
+        for (Signals rest = signals & SIGNALS_MEMBERS; rest; rest &= rest - 1) {
+            total += counts[bank * BANK_SIZE + __builtin_ctzll(rest)];
         }
     }
     return total;

@@ -15,7 +15,7 @@
 #ifndef CPU_MODEL_RETIRE_H
 #define CPU_MODEL_RETIRE_H
 
-#include "cpu-model/block.h"
+#include "cpu-model/timing.h"
 
 /* The privilege levels: EL0 to EL2 on Arm; kernel and user on x86. */
 #define RETIRE_LEVELS 3
@@ -29,41 +29,49 @@ enum {
 
 #define TIER_BITS 3
 
-typedef struct RetiredAccess {
-    uint64_t address;
-    AccessCost cost;
-} RetiredAccess;
-
 /* The latest instruction of a careful block: the one that a sample is of. */
 typedef struct RetiredInsn {
     uint64_t pc;
     uint64_t next_pc;
     uint8_t flags;
-    RetiredAccess access[2]; /* by AccessKind, in the model tier */
+    ObservedAccess access[2]; /* by AccessKind, in the model tier */
 } RetiredInsn;
 
 /* All zeros is a CPU that has retired nothing. Only TIER_MODEL needs timing. */
 typedef struct Retire {
-    /* Generated code uses these, and timing.slots_left. */
+    /* Generated code uses these, and the pipeline's clock and deadline. */
     int64_t insns_left; /* so many more are sure to overflow no counter */
     const Block *block; /* running, and not yet accounted for; or NULL */
     uint64_t tallies[RETIRE_LEVELS][BRANCH_KINDS]; /* by how the block ended */
     uint64_t pc; /* of the running block, unless it is only counted */
     uint64_t addresses[BLOCK_MAX_ACCESSES]; /* its own, if it is modelled */
-    uint64_t prefetch_address;
 
-    uint64_t mispredictions[RETIRE_LEVELS][BRANCH_KINDS]; /* more tallies */
     int64_t settled_insns_left; /* differs if there are tallies */
     uint32_t next_insn; /* the first of the block that has not retired */
     bool careful;
+    bool awaits_occurrences; /* some counter is of retire_occur()'s signals */
     bool mispredicted; /* the branch that ended the latest modelled block */
     uint8_t tiers[RETIRE_LEVELS];
-    uint64_t counts[RETIRE_LEVELS][SIGNAL_COUNT];
-    RetiredInsn last;
-    RetiredAccess repeated[2];
 
     Timing timing;
+    RetiredInsn last;
+    uint64_t counts[RETIRE_LEVELS][SIGNAL_COUNT];
 } Retire;
+
+/* Give the CPU a timing model. timing_destroy() frees it. */
+static inline void retire_set_core(Retire *r, const CoreTiming *core,
+                                   MapFunction *map)
+{
+    timing_init(&r->timing, core, map, r->counts[0]);
+}
+
+/* What the timing model is shown next is of this @level. */
+static inline void retire_enter_level(Retire *r, unsigned level)
+{
+    if (r->timing.level != level) {
+        timing_change_level(&r->timing, level, r->counts[level]);
+    }
+}
 
 /* The TIER bits for code at @level; 0 if it needs no instrumentation. */
 static inline unsigned retire_tier(const Retire *r, unsigned level)
@@ -86,6 +94,12 @@ static inline void retire_leave(Retire *r)
 
 /* One access of the string operation that a careful block is running. */
 void retire_repeat_access(Retire *r, AccessKind kind, uint64_t address);
+
+/* The careful block that is running drops the line at @address. */
+void retire_flush(Retire *r, uint64_t address);
+
+/* Count something other than an instruction. */
+void retire_occur(Retire *r, unsigned level, Signal signal);
 
 /* The sum of @signals so far, over a bit mask of @levels. */
 uint64_t retire_total(Retire *r, Signals signals, unsigned levels);

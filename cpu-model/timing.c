@@ -1,5 +1,5 @@
 /*
- * The timing model's slow paths: what a miss and a misprediction cost.
+ * The life of the timing model, and how closely it is watched.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -7,25 +7,24 @@
 
 #include <string.h>
 
+#include "cpu-model/execute.h"
+#include "cpu-model/in-order/model.h"
+
 #define MAX_ENTRIES (UINT64_C(1) << 22)
 
-/* The store buffer hides all but this fraction of a store's miss. */
-#define STORE_OVERLAP 4
-
-/* A stream ends if this many other misses come before its next. */
-#define STREAM_PATIENCE 16
-
-static uint64_t timing_entry_size(TimingStore store)
-{
-    return store < TIMING_DTLB ? 1 << TIMING_LINE_BITS : 1;
-}
+/*
+ * Linux rotates events that do not fit the counters, and scales their counts by
+ * time. That is right only if the CPU is as fast for one as for another, so
+ * what one of them needs stays on for so many cycles.
+ */
+#define LINGER_CYCLES (UINT64_C(1) << 26)
 
 const char *timing_check_size(TimingStore store, uint64_t size)
 {
-    uint64_t entries = size / timing_entry_size(store);
+    uint64_t entry = store < TIMING_DTLB ? LINE_BYTES : 1;
 
-    if (size % timing_entry_size(store) == 0 && entries <= MAX_ENTRIES &&
-        cache_ways(entries)) {
+    if (size % entry == 0 && size / entry <= MAX_ENTRIES &&
+        cache_ways(size / entry)) {
         return NULL;
     }
     return store < TIMING_DTLB
@@ -33,183 +32,117 @@ const char *timing_check_size(TimingStore store, uint64_t size)
                : "must be 8 to 15 times a power of two, from 8 to 4M";
 }
 
-void timing_init(Timing *t, const CoreTiming *core)
+void timing_init(Timing *t, const CoreTiming *core, MapFunction *map,
+                 uint64_t *counts)
 {
     memset(t, 0, sizeof(*t));
     t->core = *core;
-    t->misprediction_slots = core->width * (core->recovery + core->refetch);
-    t->slow_load_cycles = UINT32_MAX;
-    for (TimingStore store = 0; store < TIMING_STORES; store++) {
-        cache_create(&t->stores[store],
-                     core->size[store] / timing_entry_size(store));
+    t->counts = t->timeline.counts = counts;
+    pipeline_init(&t->pipeline, core);
+    if (core->in_order) {
+        t->in_order = in_order_new(core);
+    } else {
+        tlbs_init(&t->tlbs, core, map);
+        memory_init(&t->memory, core);
+        frontend_init(&t->frontend, core);
     }
     timing_reset(t);
 }
 
 void timing_destroy(Timing *t)
 {
-    for (TimingStore store = 0; store < TIMING_STORES; store++) {
-        cache_destroy(&t->stores[store]);
+    if (t->in_order) {
+        in_order_free(t->in_order);
+        return;
     }
+    timeline_stop(&t->timeline);
+    tlbs_destroy(&t->tlbs);
+    memory_destroy(&t->memory);
+    frontend_destroy(&t->frontend);
 }
 
 void timing_reset(Timing *t)
 {
-    for (TimingStore store = 0; store < TIMING_STORES; store++) {
-        cache_clear(&t->stores[store]);
+    if (t->in_order) {
+        in_order_reset(t->in_order);
+        return;
     }
-    memset(t->known, 0xff, sizeof(t->known));
-    memset(t->misses, 0, sizeof(t->misses));
+    tlbs_reset(&t->tlbs);
+    memory_reset(&t->memory);
+    frontend_reset(&t->frontend);
     memset(&t->predictor, 0, sizeof(t->predictor));
 }
 
-uint64_t timing_worst_slots(const CoreTiming *core, uint32_t insns,
-                            uint32_t accesses, uint32_t stall)
+/* Nothing of the new level issues before all of the old has retired. */
+void timing_change_level(Timing *t, unsigned level, uint64_t *counts)
 {
-    uint64_t cycles =
-        accesses * (core->latency[SOURCE_MEMORY] + core->walk_latency) + stall +
-        core->recovery + core->refetch;
-
-    return insns + core->taken_branch_slots + cycles * core->width;
+    t->pipeline.issue = t->pipeline.clock;
+    pipeline_account(t);
+    timing_break(t);
+    timeline_settle(&t->timeline);
+    t->level = level;
+    t->counts = t->timeline.counts = counts;
+    timing_set_leads(t, false);
 }
 
-static void timing_forget(uint64_t *known, size_t size, uint64_t key)
+bool timing_counts(const Timing *t, Signals signals)
 {
-    known[key % size] |= -(uint64_t)(known[key % size] == key);
+    return !signals || !t->in_order || in_order_counts(signals);
 }
 
-void timing_flush(Timing *t, uint64_t address)
+void timing_want(Timing *t, Signals signals)
 {
-    uint64_t line = address >> TIMING_LINE_BITS;
+    SignalBank bank = signals_bank(signals);
+    bool gauges = !t->in_order && bank >= BANK_GAUGES;
+    bool each = gauges || bank == BANK_FACTS || bank == BANK_OUTCOMES ||
+                bank == BANK_PORTS;
 
-    for (TimingStore store = 0; store <= TIMING_LLC; store++) {
-        cache_evict(&t->stores[store], line);
-    }
-    timing_forget(t->known[0].lines, TIMING_KNOWN_LINES, line);
-    timing_forget(t->known[1].lines, TIMING_KNOWN_LINES, line);
-}
-
-/* cache_use() for a first level, whose @known keys it keeps true. */
-__attribute__((always_inline)) static inline bool
-timing_use_first_level(Cache *cache, uint64_t *known, size_t size, uint64_t key)
-{
-    bool hit;
-
-    if (known[key % size] == key) {
-        return true;
-    }
-    hit = cache_find(cache, key);
-    if (!hit) {
-        timing_forget(known, size, cache_add(cache, key));
-    }
-    known[key % size] = key;
-    return hit;
-}
-
-static size_t timing_history_slot(uint64_t line)
-{
-    /* The top 8 of its 24 bits. */
-    return predictor_hash(line) >> 16;
-}
-
-/* The host could not predict the answer, so this takes no branch on it. */
-static unsigned timing_missed_lately(const MissHistory *history, uint64_t line)
-{
-    size_t slot = timing_history_slot(line);
-
-    return (history->recent[slot].line == line) &
-           (history->count - history->recent[slot].number < STREAM_PATIENCE);
-}
-
-/* Note a miss on @line. Returns whether it continues a stream. */
-static bool timing_follows_stream(MissHistory *history, uint64_t line)
-{
-    bool follows = timing_missed_lately(history, line - 1) |
-                   timing_missed_lately(history, line + 1);
-    size_t slot = timing_history_slot(line);
-
-    history->recent[slot].line = line;
-    history->recent[slot].number = ++history->count;
-    return follows;
-}
-
-static void timing_find_line(Timing *t, bool code, uint64_t line,
-                             AccessCost *cost)
-{
-    const uint32_t *latency = t->core.latency;
-
-    if (timing_use_first_level(&t->stores[TIMING_L1D + code],
-                               t->known[code].lines, TIMING_KNOWN_LINES,
-                               line)) {
-        *cost = (AccessCost){latency[SOURCE_L1], .source = SOURCE_L1};
+    if (!each && bank != BANK_DECODING) {
         return;
     }
-    if (cache_use(&t->stores[TIMING_L2], line)) {
-        *cost = (AccessCost){latency[SOURCE_L2], .source = SOURCE_L2};
-    } else if (cache_use(&t->stores[TIMING_LLC], line)) {
-        *cost = (AccessCost){latency[SOURCE_LLC], .source = SOURCE_LLC};
-    } else {
-        *cost = (AccessCost){latency[SOURCE_MEMORY], .source = SOURCE_MEMORY};
+    if (gauges) {
+        timeline_want(&t->timeline, signals, t->pipeline.clock);
     }
-    cost->prefetched = timing_follows_stream(&t->misses[code], line);
-    cost->latency -=
-        cost->prefetched * (cost->latency - t->core.prefetched_latency);
+    if (!t->observed) {
+        t->frontend.late_cycles = t->frontend.late_causes = 0;
+    }
+    t->observed |= each;
+    t->observed_ports |= bank == BANK_PORTS;
+    t->observed_decoding = true;
+    t->observed_until = t->pipeline.clock + ticks(LINGER_CYCLES);
+    timing_set_leads(t, t->leads);
 }
 
-static void timing_find_page(Timing *t, uint64_t *counts, AccessKind kind,
-                             uint64_t page, AccessCost *cost)
+void timing_relax(Timing *t)
 {
-    bool code = kind == ACCESS_FETCH;
-
-    if (timing_use_first_level(&t->stores[TIMING_DTLB + code],
-                               t->known[code].pages, TIMING_KNOWN_PAGES,
-                               page)) {
-        return;
+    if (t->observed_decoding && t->pipeline.clock > t->observed_until) {
+        timeline_stop(&t->timeline);
+        t->observed = t->observed_ports = t->observed_decoding = false;
+        timing_set_leads(t, t->leads);
     }
-    cost->walked = !cache_use(&t->stores[TIMING_STLB], page);
-    cost->latency += cost->walked ? t->core.walk_latency : t->core.stlb_latency;
-    counts[(cost->walked ? SIGNAL_LOAD_WALK : SIGNAL_LOAD_STLB) + kind]++;
 }
 
-AccessCost timing_access(Timing *t, uint64_t *counts, AccessKind kind,
-                         uint64_t address)
+void timing_settle(Timing *t, SignalBank bank)
 {
-    bool code = kind == ACCESS_FETCH;
-    AccessCost cost;
-    uint32_t stall;
-
-    timing_find_line(t, code, address >> TIMING_LINE_BITS, &cost);
-    timing_find_page(t, counts, kind, address >> TIMING_PAGE_BITS, &cost);
-    counts[SIGNAL_LOAD_L1 + kind * ACCESS_SOURCES + cost.source]++;
-    counts[SIGNAL_SLOW_LOADS] +=
-        kind == ACCESS_LOAD && cost.latency > t->slow_load_cycles;
-
-    stall = cost.latency - t->core.latency[SOURCE_L1];
-    if (kind == ACCESS_STORE) {
-        stall /= STORE_OVERLAP;
+    if (bank == BANK_TIME || bank == BANK_DECODING) {
+        pipeline_account(t);
+    } else if (bank >= BANK_GAUGES) {
+        timeline_settle(&t->timeline);
     }
-    counts[SIGNAL_LOAD_STALLS + kind] += stall;
-    timing_spend(t, counts, code ? SIGNAL_FRONTEND_SLOTS : SIGNAL_BACKEND_SLOTS,
-                 stall * t->core.width);
-    return cost;
 }
 
-void timing_count_mispredictions(const Timing *t, uint64_t *counts, Signal kind,
-                                 uint64_t number)
+uint64_t execute_access(Timing *t, const Uop *uop, uint64_t address,
+                        uint64_t issue, uint64_t start)
 {
-    static const Signal misses[BRANCH_KINDS] = {
-        [SIGNAL_COND_NOT_TAKEN] = SIGNAL_MISSED_NOT_TAKEN,
-        [SIGNAL_COND_TAKEN] = SIGNAL_MISSED_TAKEN,
-        [SIGNAL_INDIRECT_JUMP] = SIGNAL_MISSED_INDIRECT_JUMP,
-        [SIGNAL_INDIRECT_CALL] = SIGNAL_MISSED_INDIRECT_CALL,
-        [SIGNAL_RETURN] = SIGNAL_MISSED_RETURN,
-    };
+    Access access = {address, issue, start, ACCESS_LOAD, uop->last_byte, false};
 
-    counts[misses[kind]] += number;
-    counts[SIGNAL_RECOVERY_STALLS] += number * t->core.recovery;
-    counts[SIGNAL_FETCH_STALLS] += number * t->core.refetch;
-    counts[SIGNAL_DROPPED_SLOTS] += number * t->core.width;
-    counts[SIGNAL_BAD_SPECULATION_SLOTS] +=
-        number * t->core.recovery * t->core.width;
-    counts[SIGNAL_FRONTEND_SLOTS] += number * t->core.refetch * t->core.width;
+    if (uop->kind == UOP_PREFETCH) {
+        access.kind = ACCESS_PREFETCH;
+        access.last_byte = 0;
+        access.writes = uop->for_store;
+    } else if (uop->kind == UOP_STORE) {
+        access.kind = ACCESS_STORE;
+        access.writes = true;
+    }
+    return memory_access(t, &access);
 }

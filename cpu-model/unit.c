@@ -65,9 +65,19 @@ unsigned units_choose_watch(Units *units, unsigned level)
 
 void units_depart(Units *units, const Flow *flow)
 {
+    timing_break(&units->retire.timing);
     for (Unit *unit = units->first; unit; unit = unit->next) {
         if (unit->ops->depart) {
             unit->ops->depart(unit, flow);
+        }
+    }
+}
+
+void units_halt(Units *units)
+{
+    for (Unit *unit = units->first; unit; unit = unit->next) {
+        if (unit->ops->halt) {
+            unit->ops->halt(unit);
         }
     }
 }

@@ -38,6 +38,8 @@ typedef struct UnitOps {
      * unless the delivery itself faults.
      */
     void (*depart)(Unit *unit, const Flow *flow);
+    /* The CPU has halted, and will go on by taking an interrupt. */
+    void (*halt)(Unit *unit);
     /* Unit.atoms is full, and must be emptied. The CPU goes on at @next_pc. */
     void (*atoms)(Unit *unit, uint64_t next_pc);
 } UnitOps;
@@ -91,6 +93,7 @@ static inline void units_publish(Units *units)
 unsigned units_choose_watch(Units *units, unsigned level);
 
 void units_depart(Units *units, const Flow *flow);
+void units_halt(Units *units);
 
 /* Generated code has filled the word of Units.atoms for @level. */
 void units_atoms_full(Units *units, unsigned level, uint64_t next_pc);

@@ -125,6 +125,7 @@ void pmu_device_register_cores(const char *parent, const Core *const *cores)
 static const Property pmu_device_properties[] = {
     DEFINE_PROP_UINT32("first-cpu", PmuDevice, first, 0),
     DEFINE_PROP_UINT32("last-cpu", PmuDevice, last, UINT16_MAX),
+    DEFINE_PROP_BOOL("in-order", PmuDevice, timing.in_order, false),
 };
 
 static void pmu_device_class_init(ObjectClass *class, void *data)
@@ -138,6 +139,8 @@ static void pmu_device_class_init(ObjectClass *class, void *data)
                                           "The first CPU that has this PMU");
     object_class_property_set_description(class, "last-cpu",
                                           "The last CPU that has this PMU");
+    object_class_property_set_description(
+        class, "in-order", "Model a crude in-order core, which is faster");
 }
 
 static const TypeInfo pmu_device_types[] = {

@@ -8,6 +8,7 @@
  *  + "l1d-size", "l1i-size", "l2-size", "llc-size", "dtlb-entries",
  * "itlb-entries" and "stlb-entries": sizes in the timing model. They start as
  * the core's own
+ *  + "in-order": use the model of cpu-model/in-order/
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */

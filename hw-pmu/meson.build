@@ -10,10 +10,12 @@ intel_pmu_sources = files(
   'intel/counters.c',
   'intel/cpuid.c',
   'intel/events.c',
+  'intel/icelake-events.c',
   'intel/icelake.c',
   'intel/lbr.c',
   'intel/msr.c',
   'intel/pebs.c',
+  'intel/reference.c',
   'intel/threshold.c',
   'intel/topdown.c',
 )

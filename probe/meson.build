@@ -6,6 +6,7 @@ probe_sources = files(
   'common/attach.c',
   'common/describe.c',
   'common/emit.c',
+  'common/mapping.c',
   'common/spin-wait.c',
   'common/vcpu.c',
 )
@@ -13,9 +14,13 @@ probe_sources = files(
 probe_x86_sources = files(
   'x86/hooks.c',
   'x86/registers.c',
+  'x86/walk.c',
 )
 
 probe_arm_sources = files(
   'arm/hooks.c',
+  'arm/recipes-memory.c',
+  'arm/recipes-vector.c',
+  'arm/recipes.c',
   'arm/translate.c',
 )

@@ -1,10 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-foreach name : ['cache', 'retire', 'units']
+model_rig = files('rig.c')
+
+foreach name : ['cache', 'memory', 'predictor', 'retire', 'units']
   test(
     'cpu-model-' + name,
-    executable(name, name + '.c', dependencies: models),
+    executable(name, name + '.c', model_rig, dependencies: models),
     protocol: 'tap',
     suite: 'unit',
+    timeout: 120,
   )
 endforeach

@@ -5,6 +5,7 @@
  */
 #include <glib.h>
 
+#include "cpu-model/tests/rig.h"
 #include "cpu-model/unit.h"
 
 #define INSTRUCTIONS 1000
@@ -39,7 +40,6 @@ static void sampler_serve(Unit *unit)
 static void test_shared_budget(void)
 {
     static const UnitOps ops = {.plan = sampler_plan, .serve = sampler_serve};
-    static uint64_t memory[16];
     Sampler samplers[] = {{.period = 7}, {.period = 11}, {.period = 77}};
     g_autofree Units *units = g_new0(Units, 1);
     Retire *r = &units->retire;
@@ -52,8 +52,7 @@ static void test_shared_budget(void)
     }
     units_replan(units);
     for (retired = 1; retired <= INSTRUCTIONS; retired++) {
-        r->block =
-            block_build(memory, 0, 0, false, &(BlockInsn){.length = 4}, 1);
+        r->block = rig_block(0, 0, NULL, &(Recipe){.length = 4}, 1);
         retire_insn(r, SIGNAL_NOT_BRANCH, 4);
         retire_leave(r);
         if (budget_is_spent(r) && units_update(units)) {
@@ -66,20 +65,21 @@ static void test_shared_budget(void)
     }
 }
 
-/* The signals to come will lie above the first 64. */
-static void test_wide_sets(void)
+static void test_sets_of_later_banks(void)
 {
-    Signals set = (Signals)5 << 100;
+    Signals set = SIGNALS(CYCLES) | SIGNALS(BACKEND_SLOTS);
 
-    g_assert_cmpuint(signals_count(set | 1), ==, 3);
-    g_assert_cmpuint(signals_first(set), ==, 100);
-    g_assert_cmpuint(signals_first(set | 8), ==, 3);
+    g_assert_cmpuint(signals_count(set), ==, 2);
+    g_assert_cmpuint(signals_bank(set), ==, BANK_TIME);
+    g_assert_cmpuint(signals_first(set), ==, SIGNAL_BACKEND_SLOTS);
+    g_assert_cmpuint(signals_first(SIGNALS_ONLY(SIGNAL_COUNT - 1)), ==,
+                     SIGNAL_COUNT - 1);
 }
 
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/units/shared-budget", test_shared_budget);
-    g_test_add_func("/units/wide-sets", test_wide_sets);
+    g_test_add_func("/units/later-banks", test_sets_of_later_banks);
     return g_test_run();
 }

@@ -3,6 +3,7 @@
 arm_decode = files('decode.c', 'loops.S') + truth_decoder_sources
 foreach name, program : {
   'pmuv3': {'sources': files('pmuv3.c', 'loops.S', 'support.c')},
+  'facts': {'sources': files('facts.c')},
   'cs-etm': {
     'sources': files('cs-etm.c', 'support.c') + arm_decode,
     'flags': ['-lopencsd_c_api'],

@@ -219,12 +219,39 @@ TEST(user_read, BOARD)
     write_text("/proc/sys/kernel/perf_user_access", "0");
 }
 
-/* A round takes 3 + 2 slots, of 4 a cycle, and stalls for 20 cycles. */
+/* The divider takes a new division every 12 cycles. */
 TEST(cycles, BOARD)
+{
+    const uint64_t n = 100000, expected = n * 12;
+
+    CHECK_RANGE(count(CPU_CYCLES, divide, n, NULL), expected, expected * 1.02);
+}
+
+/* A round takes 3 + 2 slots, of 4 a cycle, and stalls for 20 cycles. */
+TEST(in_order_cycles, BOARD "\nset=in-order=on")
 {
     const uint64_t n = 100000, expected = n * 85 / 4;
 
     CHECK_RANGE(count(CPU_CYCLES, divide, n, NULL), expected, expected * 1.02);
+}
+
+TEST(two_reads_of_the_cycles_differ, BOARD)
+{
+    struct perf_event_attr attr = event_attr(PERF_TYPE_RAW, CPU_CYCLES);
+    uint64_t first, second;
+    int fd;
+
+    write_text("/proc/sys/kernel/perf_user_access", "1");
+    attr.config1 = CONFIG1_CHAINED | CONFIG1_USER_READ;
+    fd = event_open(&attr, -1);
+    ring_map(fd, 0);
+    event_enable(fd);
+    for (int i = 0; i < 1000; i++) {
+        asm volatile("mrs %0, pmccntr_el0; mrs %1, pmccntr_el0"
+                     : "=r"(first), "=r"(second));
+        CHECK(first != second, "both reads gave %" PRIu64, first);
+    }
+    write_text("/proc/sys/kernel/perf_user_access", "0");
 }
 
 TEST(mispredictions, BOARD)

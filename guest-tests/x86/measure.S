@@ -110,8 +110,8 @@ BEGIN migrations
 END
 
 BEGIN strides
-    mov %ebp, %eax
-    shl $8, %eax
+    imul $256, %ebp, %eax
+    lfence /* so that misses do not overlap */
     clflush scratch(%rax)
     mov scratch(%rax), %ecx
     mov %ecx, scratch + 8(%rax)

@@ -10,6 +10,7 @@ foreach program : [
   {'name': 'counting', 'sources': files('counting.c') + x86_measure, 'flags': x86_low},
   {'name': 'sampling', 'sources': files('sampling.c') + x86_measure, 'flags': x86_low},
   {'name': 'debug-traps', 'sources': files('debug.c')},
+  {'name': 'facts', 'sources': files('facts.c')},
   {'name': 'timing', 'sources': files('timing.c') + x86_patterns},
   {'name': 'topdown', 'sources': files('topdown.c') + x86_patterns},
   {'name': 'icelake-workload', 'sources': files('workload.c') + x86_patterns, 'harness': false},

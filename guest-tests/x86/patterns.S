@@ -28,6 +28,12 @@
     shr $31, %ecx
 .endm
 
+/* A predictor would learn a part of any sequence that came again. */
+.macro NEW_SEED
+    incl seed(%rip)
+    mov seed(%rip), %eax
+.endm
+
 .macro LOWEST_BIT
     mov %edi, %ecx
     and $1, %ecx
@@ -35,7 +41,7 @@
 
 .macro BRANCHES name, bit
 FUNCTION \name
-    xor %eax, %eax
+    NEW_SEED
 1:  \bit
     jz 2f
     nop
@@ -44,7 +50,7 @@ FUNCTION \name
 
 .macro JUMPS name, bit
 FUNCTION \name
-    xor %eax, %eax
+    NEW_SEED
     lea 2f(%rip), %rdx
 1:  \bit
     add %rdx, %rcx
@@ -52,6 +58,8 @@ FUNCTION \name
 2:  nop
     REPEAT \name
 .endm
+
+    .lcomm seed, 4
 
     .text
 BRANCHES toss_coins, RANDOM_BIT
@@ -72,6 +80,12 @@ FUNCTION recurse
     call 2b
 3:  ret
 
+FUNCTION add_in_turn
+1:  .rept 8
+    addsd %xmm1, %xmm0
+    .endr
+    REPEAT add_in_turn
+
 FUNCTION divide
 1:  xor %edx, %edx
     div %rdi
@@ -83,6 +97,12 @@ FUNCTION sprawl
     .skip 126, 0xcc
     .endr
     REPEAT sprawl
+
+FUNCTION huddle
+1:  .rept SPRAWL_LINES
+    jmp . + 2
+    .endr
+    REPEAT huddle
 
 FUNCTION chase
     mov %rdi, %rax

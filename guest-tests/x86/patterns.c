@@ -10,17 +10,29 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#define HUGE_PAGE_SIZE (2L << 20)
+
 #define JMP 0xe9
 #define JMP_LENGTH 5
 #define RET 0xc3
 
+bool allocates_huge_pages;
+
 void *allocate(long size)
 {
-    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE | PROT_EXEC,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    char *memory;
 
+    size = (size + HUGE_PAGE_SIZE - 1) & -HUGE_PAGE_SIZE;
+    memory =
+        mmap(NULL, size + HUGE_PAGE_SIZE, PROT_READ | PROT_WRITE | PROT_EXEC,
+             MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) {
         err(EXIT_FAILURE, "mapping %ld bytes", size);
+    }
+    memory += -(uintptr_t)memory % HUGE_PAGE_SIZE;
+    if ((allocates_huge_pages && madvise(memory, size, MADV_HUGEPAGE)) ||
+        madvise(memory, size, MADV_POPULATE_WRITE)) {
+        err(EXIT_FAILURE, "filling %ld bytes", size);
     }
     return memory;
 }
@@ -64,7 +76,7 @@ static void chase_4_mib(long passes)
 
 const Pattern topdown_patterns[SHARES] = {
     {"retiring", run_nops, 50000},
-    {"bad-speculation", toss_coins, 100000},
+    {"bad-speculation", toss_coins, 70000},
     {"frontend", sprawl, 100},
     {"backend", chase_4_mib, 20000},
 };

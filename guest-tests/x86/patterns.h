@@ -6,6 +6,7 @@
 #ifndef GUEST_TESTS_X86_PATTERNS_H
 #define GUEST_TESTS_X86_PATTERNS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -20,10 +21,12 @@ void jump_at_random(long passes); /* an indirect jump to one of two places */
 void jump_in_turn(long passes);   /* the same, to each in turn */
 void recurse(long passes, long depth);
 void divide(long passes);
+void add_in_turn(long passes); /* 8 ADDSD, each of which needs the last */
 
 /* A jump from every other line of SPRAWL_LINES * 128 bytes of code. */
 #define SPRAWL_LINES 1024
 void sprawl(long passes);
+void huddle(long passes); /* as many jumps, side by side */
 
 /* A jump from each of so many pages of code, made at run time. */
 typedef void Hops(void);
@@ -41,6 +44,9 @@ void fill(void *start, long count, long stride);
 
 /* Zeroed memory whose pages are all there. */
 void *allocate(long size);
+
+/* With these, where the kernel puts a page cannot crowd a set of a cache. */
+extern bool allocates_huge_pages;
 
 /* In the order of PERF_METRICS: a workload that mostly fills each share. */
 typedef struct Pattern {

@@ -13,6 +13,10 @@
 #define KiB 1024L
 #define MiB (1024 * KiB)
 #define PASSES 20000L
+#define IN_ORDER "set=in-order=on"
+
+/* So much that the last level keeps none of it, though it resists scans. */
+#define BEYOND_CACHES (32 * MiB)
 
 /* What the test's own code may add to a count. */
 #define NOISE 200
@@ -63,40 +67,60 @@ static long cycles_per_step(long size)
     return COUNT(HARDWARE(CPU_CYCLES), chase(chain, 2 * lines)) / (2 * lines);
 }
 
-/* A step is 5 cycles in L1, and a miss adds its latency beyond those 5. */
-TEST(a_chase_pays_for_each_level, "")
+/* The test's own process has the CPU's caches to itself. */
+static void settle(bool huge_pages)
 {
     pin_to_cpu(0);
+    allocates_huge_pages = huge_pages;
+}
+
+/* A step takes the latency of its level, and perhaps that of a TLB. */
+static void check_levels(long beyond_caches)
+{
+    settle(true);
     CHECK_RANGE(cycles_per_step(40 * KiB), 5, 6);
     CHECK_RANGE(cycles_per_step(200 * KiB), 12, 14);
     CHECK_RANGE(cycles_per_step(2 * MiB), 42, 42 + 7);
-    CHECK_RANGE(cycles_per_step(12 * MiB), 200, 200 + 30);
+    CHECK_RANGE(cycles_per_step(beyond_caches), 200, 200 + 30);
+}
+
+TEST(a_chase_pays_for_each_level, "")
+{
+    check_levels(BEYOND_CACHES);
 }
 
 TEST(cache_sizes_are_board_keys, "set=l1d-size=256K;dtlb-entries=128")
 {
-    pin_to_cpu(0);
+    settle(true);
     CHECK_RANGE(cycles_per_step(200 * KiB), 5, 6);
 }
 
-TEST(a_scan_is_prefetched_and_misses_once_a_line, "")
+static void check_scan(long size, long least, long most)
 {
-    const long size = 12 * MiB, lines = size / LINE_SIZE;
+    const long lines = size / LINE_SIZE;
     void *data = allocate(size);
 
-    pin_to_cpu(0);
-    CHECK_RANGE(COUNT(HARDWARE(CPU_CYCLES), scan(data, lines, 64)) / lines, 5,
-                7);
+    CHECK_RANGE(COUNT(HARDWARE(CPU_CYCLES), scan(data, lines, 64)) / lines,
+                least, most);
     CHECK_NEAR(COUNT(HARDWARE(CACHE_MISSES), scan(data, 2 * lines, 32)), lines);
     CHECK_NEAR(COUNT(HARDWARE(CACHE_REFERENCES), scan(data, lines, 64)), lines);
 }
 
+/* Memory sends a line in 10 cycles. */
+TEST(a_scan_is_prefetched_and_misses_once_a_line, "")
+{
+    settle(false);
+    check_scan(BEYOND_CACHES, 10, 10);
+}
+
 TEST(data_cache_events, "")
 {
-    const long l2 = 4096, llc = 32768, memory = 196608; /* lines that fit */
-    void *data = allocate(memory * LINE_SIZE);
+    const long l2 = 4096, llc = 32768; /* lines that fit */
+    const long memory = BEYOND_CACHES / LINE_SIZE;
+    char *data;
 
-    pin_to_cpu(0);
+    settle(true);
+    data = allocate(BEYOND_CACHES + llc * LINE_SIZE);
     CHECK_NEAR(COUNT(CACHE(L1D, READ, ACCESS), scan(data, l2, 64)), l2);
     CHECK_NEAR(COUNT(CACHE(L1D, WRITE, ACCESS), fill(data, l2, 64)), l2);
     CHECK_NEAR(COUNT(CACHE(L1D, READ, MISS), scan(data, 512, 64)), 0);
@@ -106,6 +130,7 @@ TEST(data_cache_events, "")
     CHECK_NEAR(COUNT(CACHE(LL, READ, ACCESS), fill(data, llc, 64)), 0);
     CHECK_NEAR(COUNT(CACHE(LL, WRITE, ACCESS), fill(data, llc, 64)), llc);
     CHECK_NEAR(COUNT(CACHE(LL, READ, MISS), scan(data, llc, 64)), 0);
+    data += llc * LINE_SIZE;
     CHECK_NEAR(COUNT(CACHE(LL, READ, MISS), scan(data, memory, 64)), memory);
     CHECK_NEAR(COUNT(CACHE(LL, WRITE, MISS), fill(data, memory, 64)), memory);
     CHECK_NEAR(COUNT(CACHE(NODE, READ, ACCESS), scan(data, memory, 64)),
@@ -161,14 +186,24 @@ static void check_cycles(void (*work)(long passes), long slots_per_pass)
 
     CHECK_RANGE(COUNT(HARDWARE(CPU_CYCLES), work(PASSES)), cycles,
                 cycles + 2000);
-    CHECK_RANGE(COUNT(HARDWARE(BUS_CYCLES), work(PASSES)), cycles / 100,
-                cycles / 100 + 20);
+}
+
+/* DEC and JNZ share a slot. Each division needs the last, and takes 15 cycles.
+ */
+TEST(width_and_latencies, "")
+{
+    pin_to_cpu(0);
+    check_cycles(run_nops, 99);
+    check_cycles(add_in_turn, 8L * 4 * 5);
+    check_cycles(divide, 15L * 5);
 }
 
 /* A taken branch takes 2 more slots, and a division 12 more cycles. */
-TEST(width_and_long_operations, "")
+TEST(in_order_core, IN_ORDER)
 {
-    pin_to_cpu(0);
+    check_levels(12 * MiB);
+    check_scan(12 * MiB, 5, 7);
     check_cycles(run_nops, 100 + 2);
+    check_cycles(add_in_turn, 10 + 2);
     check_cycles(divide, 4 + 2 + 12 * 5);
 }

@@ -92,10 +92,11 @@ static void take_turns(int from, int to, int share, bool by_rdpmc)
         CHECK_EQ(write(to, &token, 1), 1);
     }
 
-    /* A pass of NOPs is 100 instructions and a taken branch: 102 slots. */
+    /* A pass of NOPs is 100 instructions, of which the last two share a slot.
+     */
     total = check_group(leader, share);
     if (share == 0) {
-        uint64_t slots = topdown_patterns[0].passes * 102 * TURNS;
+        uint64_t slots = topdown_patterns[0].passes * 99 * TURNS;
 
         CHECK_RANGE(total.slots, slots, slots + slots / 100);
         CHECK_RANGE(total.shares[1], 0, slots / 100);

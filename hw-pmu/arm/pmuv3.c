@@ -278,6 +278,9 @@ static Signals pmuv3_signals_of(Pmuv3 *pmu, unsigned n)
         return SIGNALS(CYCLES);
     }
     event = core_find_event(pmu->core, code);
+    if (event && !timing_counts(&pmu->units->retire.timing, event->signals)) {
+        event = NULL;
+    }
     if (!event && code != PMUV3_SW_INCR && code != PMUV3_CHAIN) {
         pmu->host->unmodelled(pmu, code);
     }
@@ -291,7 +294,9 @@ uint32_t pmuv3_pmceid(const Core *core, unsigned number)
     uint32_t bits = 0;
 
     for (uint32_t code = first; code < first + EVENTS_PER_PMCEID; code++) {
-        if (core_find_event(core, code) || code == PMUV3_SW_INCR ||
+        const PmuEvent *event = core_find_event(core, code);
+
+        if ((event && event->signals) || code == PMUV3_SW_INCR ||
             code == PMUV3_CHAIN) {
             bits |= 1u << (code - first);
         }

@@ -91,7 +91,7 @@ typedef struct IntelCore {
     uint8_t fill_buffer_source;
 
     /* The events that depend on another register, and its core's own bits */
-    uint32_t load_latency_event;
+    uint32_t frontend_event;
     uint32_t offcore_events[2];
     uint64_t offcore_l3_hit, offcore_local_dram;
 

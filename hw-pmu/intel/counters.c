@@ -21,6 +21,7 @@
 #include "hw-pmu/intel/events.h"
 #include "hw-pmu/intel/lbr.h"
 #include "hw-pmu/intel/pebs.h"
+#include "hw-pmu/intel/reference.h"
 
 #define EVTSEL_THRESHOLD (EVTSEL_CMASK | EVTSEL_INV | EVTSEL_E)
 
@@ -38,7 +39,7 @@ static CounterSetup intel_decode_general(IntelPmu *pmu, uint64_t evtsel)
     };
     uint16_t code = evtsel & EVTSEL_CODE;
     const PmuEvent *event;
-    uint64_t response;
+    uint64_t selector;
 
     if (!(evtsel & EVTSEL_EN) || !code) {
         return setup;
@@ -53,9 +54,17 @@ static CounterSetup intel_decode_general(IntelPmu *pmu, uint64_t evtsel)
         return setup;
     }
     setup.signals = intel_event_signals(core, event, &pmu->regs);
-    response = intel_offcore_response(core, event, &pmu->regs);
-    if (!setup.signals && response) {
-        pmu->host->unmodelled(pmu, code, response);
+    selector = intel_event_selector(core, event, &pmu->regs);
+    if (!setup.signals && selector) {
+        pmu->host->unmodelled(pmu, code, selector);
+    }
+    if (setup.thresholded && intel_threshold_signals(setup.signals, evtsel)) {
+        setup.signals = intel_threshold_signals(setup.signals, evtsel);
+        setup.thresholded = false;
+    }
+    if (!timing_counts(&pmu->units->retire.timing, setup.signals)) {
+        pmu->host->unmodelled(pmu, code, selector);
+        setup.signals = 0;
     }
     setup.levels = intel_levels(evtsel & EVTSEL_OS, evtsel & EVTSEL_USR);
     return setup;
@@ -75,15 +84,16 @@ static CounterSetup intel_decode_fixed(const IntelPmu *pmu, unsigned n)
 
 void intel_pmu_decode(IntelPmu *pmu)
 {
-    Timing *timing = &pmu->units->retire.timing;
+    Observer *observer = &pmu->units->retire.timing.observer;
 
     FOR_EACH_COUNTER (i, intel_pmu_all_counters(pmu)) {
         pmu->counters[i].setup =
             i < FIRST_FIXED ? intel_decode_general(pmu, pmu->regs.evtsel[i])
                             : intel_decode_fixed(pmu, i - FIRST_FIXED);
     }
-    timing->slow_load_cycles =
-        MAX(pmu->regs.pebs_ld_lat, timing->core.latency[SOURCE_L1]);
+    observer->slow_load_cycles = pmu->regs.pebs_ld_lat;
+    observer->late_cycles =
+        REG_GET(pmu->regs.pebs_frontend, FRONTEND_IDQ_BUBBLE_LENGTH);
 }
 
 static void intel_start_meters(IntelPmu *pmu)
@@ -92,6 +102,7 @@ static void intel_start_meters(IntelPmu *pmu)
     uint64_t enabled = frozen ? 0 : pmu->regs.global_ctrl;
     uint64_t metrics = GLOBAL_PERF_METRICS | intel_counter_bit(SLOTS_COUNTER);
     Retire *r = &pmu->units->retire;
+    Signals all = 0;
 
     pmu->running = 0;
     FOR_EACH_COUNTER (i, enabled & intel_pmu_all_counters(pmu)) {
@@ -100,12 +111,14 @@ static void intel_start_meters(IntelPmu *pmu)
 
         if (setup->levels) {
             pmu->running |= intel_counter_bit(i);
+            all |= setup->signals;
             meter_start(&counter->events, r, setup->signals, setup->levels);
         }
         if (setup->thresholded) {
             meter_start(&counter->cycles, r, SIGNALS(CYCLES), setup->levels);
         }
     }
+    reference_start(pmu, all & SIGNALS_BANK(BANK_CLOCK));
     topdown_start(&pmu->topdown, r,
                   (enabled & metrics) == metrics
                       ? pmu->counters[SLOTS_COUNTER].setup.levels
@@ -120,6 +133,12 @@ void intel_pmu_restart(IntelPmu *pmu)
     units_replan(pmu->units);
 }
 
+static bool intel_counts_cycles(Signals signals)
+{
+    return signals >= SIGNALS_BANK(BANK_GAUGES) ||
+           signals_within(signals, SIGNAL_RANGE(CODE_CACHE_STALLS, BUS_CYCLES));
+}
+
 static void intel_advance_counter(IntelPmu *pmu, int i)
 {
     Retire *r = &pmu->units->retire;
@@ -128,7 +147,7 @@ static void intel_advance_counter(IntelPmu *pmu, int i)
     uint64_t *value = &pmu->regs.counter[i];
 
     if (counter->setup.thresholded) {
-        unsigned rate = counter->setup.signals & SIGNALS_IN_CYCLES
+        unsigned rate = intel_counts_cycles(counter->setup.signals)
                             ? 1
                             : r->timing.core.width;
 
@@ -150,6 +169,7 @@ void intel_pmu_count(IntelPmu *pmu)
     uint64_t skidded = meter_take(&overflows->skid_meter, r);
 
     overflows->skid_left -= MIN(overflows->skid_left, skidded);
+    reference_update(pmu);
     FOR_EACH_COUNTER (i, pmu->running) {
         intel_advance_counter(pmu, i);
     }
@@ -293,7 +313,9 @@ void intel_pmu_init(IntelPmu *pmu)
              core->lbr_entries <= MAX_LBR_ENTRIES);
     pmu->counter_unit.ops = &counter_ops;
     pmu->lbr_unit.ops = &lbr_unit_ops;
+    pmu->reference_unit.ops = &reference_unit_ops;
     units_add(pmu->units, &pmu->counter_unit);
     units_add(pmu->units, &pmu->lbr_unit);
+    units_add(pmu->units, &pmu->reference_unit);
     intel_pmu_reset(pmu);
 }

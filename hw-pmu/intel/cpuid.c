@@ -60,6 +60,11 @@ static CpuidLeaf intel_tsc_leaf(uint64_t tsc_hz)
     };
 }
 
+uint64_t intel_crystal_ticks(uint64_t tsc_hz, uint64_t tsc_ticks)
+{
+    return tsc_ticks * intel_tsc_leaf(tsc_hz).eax / TSC_NUMERATOR;
+}
+
 static CpuidLeaf intel_perfmon_leaf(const IntelCore *core)
 {
     return (CpuidLeaf){
@@ -89,12 +94,12 @@ void intel_cpuid(const IntelPmu *pmu, const CpuidSettings *settings,
     case LEAF_CACHES:
         /* QEMU lists its caches in the order of TimingStore. */
         if (subleaf <= TIMING_LLC && answer->eax) {
-            const Cache *cache = &pmu->units->retire.timing.stores[subleaf];
+            uint64_t lines =
+                pmu->units->retire.timing.core.size[subleaf] / LINE_BYTES;
 
-            answer->ebx =
-                REG_PUT(CACHES_EBX_WAYS, cache->ways - 1) |
-                REG_PUT(CACHES_EBX_LINE_SIZE, (1 << TIMING_LINE_BITS) - 1);
-            answer->ecx = cache->sets - 1;
+            answer->ebx = REG_PUT(CACHES_EBX_WAYS, cache_ways(lines) - 1) |
+                          REG_PUT(CACHES_EBX_LINE_SIZE, LINE_BYTES - 1);
+            answer->ecx = lines / cache_ways(lines) - 1;
         }
         break;
     case LEAF_PERFMON:

@@ -19,4 +19,7 @@ typedef struct CpuidSettings {
 void intel_cpuid(const IntelPmu *pmu, const CpuidSettings *settings,
                  uint32_t leaf, uint32_t subleaf, CpuidLeaf *answer);
 
+/* The ticks of the crystal, at the ratio that CPUID gives. */
+uint64_t intel_crystal_ticks(uint64_t tsc_hz, uint64_t tsc_ticks);
+
 #endif

@@ -12,8 +12,11 @@
 Signals intel_event_signals(const IntelCore *core, const PmuEvent *event,
                             const IntelRegisters *regs);
 
-/* What an offcore event selects now; 0 for any other event. */
-uint64_t intel_offcore_response(const IntelCore *core, const PmuEvent *event,
-                                const IntelRegisters *regs);
+/* The register that selects what @event counts; 0 if it has none. */
+uint64_t intel_event_selector(const IntelCore *core, const PmuEvent *event,
+                              const IntelRegisters *regs);
+
+/* The signals that are @signals under the threshold of @evtsel, if any are. */
+Signals intel_threshold_signals(Signals signals, uint64_t evtsel);
 
 #endif

@@ -66,6 +66,24 @@ static void intel_host_snapshot(IntelPmu *pmu, IntelSnapshot *state)
     }
 }
 
+/* Under -icount, the TSC is as of the end of the running block. */
+static IntelClock intel_host_read_clock(IntelPmu *pmu)
+{
+    IntelCpu *s = intel_cpu_of(pmu);
+    CPUX86State *env = cpu_env(s->cpu);
+    bool can_do_io = s->cpu->neg.can_do_io;
+    IntelClock clock = {
+        .hz = s->device->cpuid.tsc_hz,
+        .level = env->hflags & HF_CPL_MASK ? LEVEL_USER : LEVEL_KERNEL,
+        .halted = s->cpu->halted,
+    };
+
+    s->cpu->neg.can_do_io = true;
+    clock.tsc = cpu_get_tsc(env);
+    s->cpu->neg.can_do_io = can_do_io;
+    return clock;
+}
+
 static bool intel_host_begin_service(IntelPmu *pmu)
 {
     trace_icelake_pmu_overflow(intel_cpu_of(pmu)->cpu->cpu_index,
@@ -126,9 +144,9 @@ static void intel_host_misuse(IntelPmu *pmu, IntelMisuse rule, uint32_t msr,
 }
 
 static void intel_host_unmodelled(IntelPmu *pmu, uint16_t code,
-                                  uint64_t response)
+                                  uint64_t selector)
 {
-    note_event(pmu->core->core.device, code, response);
+    note_event(pmu->core->core.device, code, selector);
 }
 
 static void intel_host_uncore(IntelPmu *pmu)
@@ -140,6 +158,7 @@ static void intel_host_uncore(IntelPmu *pmu)
 const IntelHost intel_host = {
     .copy = intel_host_copy,
     .snapshot = intel_host_snapshot,
+    .read_clock = intel_host_read_clock,
     .begin_service = intel_host_begin_service,
     .interrupt = intel_host_interrupt,
     .misuse = intel_host_misuse,

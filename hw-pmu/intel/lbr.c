@@ -56,6 +56,7 @@ static void lbr_push(IntelPmu *pmu, const Flow *flow)
     uint64_t info = MIN(now - pmu->lbr_cycles, LBR_INFO_CYCLE_COUNT);
 
     pmu->lbr_cycles = now;
+    retire_occur(&pmu->units->retire, flow->to_level, SIGNAL_RECORDED_BRANCHES);
     pmu->regs.lbr_tos = lbr_entry(pmu, -1);
     lbr_set_top(&pmu->regs, flow->from, flow->to,
                 info | (flow->mispredicted ? LBR_INFO_MISPRED : 0));

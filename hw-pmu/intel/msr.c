@@ -187,6 +187,7 @@ void intel_write_msr(IntelPmu *pmu, uint32_t msr, uint64_t value)
     case IA32_FIXED_CTR_CTRL:
     case OFFCORE_RSP_0:
     case PEBS_LD_LAT:
+    case PEBS_FRONTEND:
         *intel_storage(pmu, block, msr) = value;
         intel_pmu_decode(pmu);
         break;

@@ -35,10 +35,6 @@
 #define MAX_RECORD_WORDS \
     (4 + 4 + (2 + INTEL_GPRS) + 2 * INTEL_GPRS + 3 * MAX_LBR_COUNT)
 
-#define STORE_SIGNALS                                         \
-    (SIGNALS(STORES) | SIGNAL_RANGE(STORE_L1, STORE_MEMORY) | \
-     SIGNALS(STORE_STLB) | SIGNALS(STORE_WALK) | SIGNALS(STORE_STALLS))
-
 /* Beside the source of a load, or the bit that says that a store hit L1. */
 #define DATA_SOURCE_STLB_MISS REG_BIT(4)
 #define DATA_SOURCE_LOCK REG_BIT(5)
@@ -74,8 +70,10 @@ static uint64_t pebs_data_source(const IntelCore *core, const RetiredInsn *insn,
                                  AccessKind kind)
 {
     const AccessCost *cost = &insn->access[kind].cost;
-    uint64_t source = cost->prefetched ? core->fill_buffer_source
-                                       : core->data_source[cost->source];
+    uint64_t source =
+        cost->prefetched || (cost->pending && cost->source == SOURCE_L1)
+            ? core->fill_buffer_source
+            : core->data_source[cost->source];
 
     if (kind == ACCESS_STORE) {
         source = cost->source == SOURCE_L1;
@@ -84,16 +82,22 @@ static uint64_t pebs_data_source(const IntelCore *core, const RetiredInsn *insn,
            (insn->flags & INSN_LOCKED ? DATA_SOURCE_LOCK : 0);
 }
 
+static bool pebs_counts_stores(Signals signals)
+{
+    return signals == SIGNALS(STORES) || signals == SIGNALS(SPLIT_STORES) ||
+           signals == SIGNALS(WALKED_STORES) ||
+           signals_within(signals,
+                          SIGNALS_L1_MISSES(STORE) | SIGNALS_TLB_MISSES(STORE));
+}
+
 /* Of an instruction that does both, a store event samples the store. */
-static void pebs_put_memory(Record *record, const IntelPmu *pmu,
-                            Signals signals)
+static void pebs_put_memory(Record *record, const IntelPmu *pmu, bool of_stores)
 {
     const RetiredInsn *insn = &pmu->units->retire.last;
     bool loads = insn->flags & INSN_LOADS, stores = insn->flags & INSN_STORES;
-    AccessKind kind = stores && (!loads || !(signals & ~STORE_SIGNALS))
-                          ? ACCESS_STORE
-                          : ACCESS_LOAD;
-    const RetiredAccess *access = &insn->access[kind];
+    AccessKind kind =
+        stores && (!loads || of_stores) ? ACCESS_STORE : ACCESS_LOAD;
+    const ObservedAccess *access = &insn->access[kind];
 
     pebs_put(record, access->address);
     pebs_put(record, access->cost.latency
@@ -122,7 +126,7 @@ static void pebs_build_record(IntelPmu *pmu, uint64_t counters, Record *record)
 {
     const RetiredInsn *insn = &pmu->units->retire.last;
     IntelSnapshot cpu;
-    Signals signals = 0;
+    bool of_stores = true;
     uint64_t format = 0;
 
     FOR_EACH_COUNTER (i, counters) {
@@ -130,7 +134,7 @@ static void pebs_build_record(IntelPmu *pmu, uint64_t counters, Record *record)
 
         if (setup->adaptive) {
             format = pmu->regs.pebs_data_cfg;
-            signals |= setup->signals;
+            of_stores &= pebs_counts_stores(setup->signals);
         }
     }
     pmu->host->snapshot(pmu, &cpu);
@@ -140,7 +144,7 @@ static void pebs_build_record(IntelPmu *pmu, uint64_t counters, Record *record)
     pebs_put(record, counters);
     pebs_put(record, cpu.tsc);
     if (format & DATA_CFG_MEMORY_INFO) {
-        pebs_put_memory(record, pmu, signals);
+        pebs_put_memory(record, pmu, of_stores);
     }
     if (format & DATA_CFG_GPRS) {
         pebs_put(record, cpu.rflags);

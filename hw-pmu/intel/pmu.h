@@ -2,8 +2,8 @@
  * The PMU of one Intel CPU: counters, PEBS, TopDown and the LBR. The core's row
  * says how many of each it has, and docs/icelake.md what is implemented.
  *
- * It is two units, the counters and the LBR. It reaches the rest of the CPU
- * through IntelHost.
+ * It is three units: the counters, the LBR and the reference clock. It reaches
+ * the rest of the CPU through IntelHost.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -28,6 +28,12 @@ typedef struct IntelSnapshot {
     uint64_t xmm[INTEL_GPRS][2];
 } IntelSnapshot;
 
+typedef struct IntelClock {
+    uint64_t tsc, hz;
+    unsigned level;
+    bool halted;
+} IntelClock;
+
 typedef enum IntelMisuse {
     MISUSE_READ_ONLY,
     MISUSE_RESERVED_BITS,
@@ -44,6 +50,7 @@ typedef struct IntelHost {
     bool (*copy)(IntelPmu *pmu, uint64_t address, void *data, size_t size,
                  bool write);
     void (*snapshot)(IntelPmu *pmu, IntelSnapshot *snapshot);
+    IntelClock (*read_clock)(IntelPmu *pmu);
     /*
      * An overflow is about to be served. Returns whether the CPU is just past
      * STI or MOV SS, so that the interrupt must wait for one more instruction.
@@ -55,10 +62,10 @@ typedef struct IntelHost {
     void (*misuse)(IntelPmu *pmu, IntelMisuse rule, uint32_t msr,
                    uint64_t value);
     /*
-     * The guest enabled an event that is not in the table, or an offcore event
-     * for a @response that never comes.
+     * The guest enabled an event that is not in the table, or one whose
+     * second register has a @selector that nothing matches.
      */
-    void (*unmodelled)(IntelPmu *pmu, uint16_t code, uint64_t response);
+    void (*unmodelled)(IntelPmu *pmu, uint16_t code, uint64_t selector);
     /* The guest enabled an event of the uncore. */
     void (*uncore)(IntelPmu *pmu);
 } IntelHost;
@@ -98,7 +105,7 @@ struct IntelPmu {
     uint32_t skid;         /* instructions from an overflow to its interrupt */
     unsigned address_bits; /* of a linear address */
 
-    Unit counter_unit, lbr_unit;
+    Unit counter_unit, lbr_unit, reference_unit;
 
     IntelRegisters regs;
     IntelCounter counters[MAX_COUNTERS];
@@ -106,6 +113,7 @@ struct IntelPmu {
     IntelOverflows overflows;
     Topdown topdown;
     uint64_t lbr_cycles; /* the model's clock at the latest LBR entry */
+    IntelClock clock;    /* up to which reference cycles have been counted */
 };
 
 #define INTEL_PMU_OF(pointer, member) \

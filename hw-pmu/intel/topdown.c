@@ -30,8 +30,8 @@ static uint64_t topdown_total(const Topdown *topdown)
 void topdown_start(Topdown *topdown, Retire *r, unsigned levels)
 {
     for (int i = 0; i < TOPDOWN_SHARES; i++) {
-        meter_start(&topdown->meters[i], r, SIGNALS(RETIRING_SLOTS) << i,
-                    levels);
+        meter_start(&topdown->meters[i], r,
+                    SIGNALS_ONLY(SIGNAL_RETIRING_SLOTS + i), levels);
     }
 }
 

@@ -56,12 +56,12 @@ static void show_events(const PmuEvent *events)
 {
     printf(
         "\nEvents. Exact ones count what the guest really did. Modelled ones "
-        "come from a\nsmall timing model, and do not predict silicon. Any "
-        "other event counts 0.\n\n");
+        "come from a\nsmall timing model, and do not predict silicon. Clock "
+        "ones follow the TSC. Zero\nones need hardware that the core lacks. "
+        "Any other event counts 0, with a note.\n\n");
     for (const PmuEvent *event = events; event->name; event++) {
-        printf("  r%-7x %-9s %-38s %s\n", event->code,
-               pmu_event_is_exact(event) ? "exact" : "modelled", event->name,
-               event->source);
+        printf("  r%-7x %-9s %-38s %s\n", event->code, pmu_event_kind(event),
+               event->name, event->source);
     }
 }
 

@@ -68,28 +68,45 @@ static void test_catalogue(void)
                            "ok 3 .*purpose\n");
 }
 
-/* The script's event is not on the command line, so it gets perf's name. */
+/*
+ * The in-order model lacks events that perf has names for. The script's event
+ * is not on the command line, so it gets perf's name.
+ */
 static void test_unmodelled_events(void)
 {
     static const char command[] =
-        "perf stat -o /dev/null -e UOPS_EXECUTED.X87:u,r0203,instructions "
-        "-e cpu/event=0x07,umask=0x1/,ocr.demand_data_rd.l3_hit.snoop_hitm "
+        "perf stat -o /dev/null -e UOPS_EXECUTED.THREAD:u,r0403,instructions "
+        "-e cpu/event=0x07,umask=0x2/,ocr.demand_data_rd.l3_hit.snoop_hitm "
         "-e ocr.demand_data_rd.l3_hit.any sh script;"
         "perf stat -o /dev/null -ae uncore_clock/clockticks/ true";
     g_autoptr(Ran) x86 = NULL;
-    g_autoptr(Ran) arm =
-        RUN("perf", "stat", "-o", "/dev/null", "-e", "ld_spec,r74", "true");
+    g_autoptr(Ran) arm = RUN("--set=in-order=on", "perf", "stat", "-o",
+                             "/dev/null", "-e", "l1d_cache_wb,r15", "true");
 
     write_file("script", "perf stat -o /dev/null -e baclears.any true");
-    x86 = PERFBOARD("run", "--set=hypervisor=off", "sh", "-c", command);
+    x86 = PERFBOARD("run", "--set=hypervisor=off", "--set=in-order=on", "sh",
+                    "-c", command);
     g_assert_cmpstr(x86->err, ==,
                     "perfboard: icelake-pmu: the uncore is not modelled and "
                     "counts 0\n"
                     "perfboard: not modelled, so counted as 0: "
-                    "UOPS_EXECUTED.X87, r0203, cpu/event=0x07,umask=0x1/, "
+                    "UOPS_EXECUTED.THREAD, r0403, cpu/event=0x07,umask=0x2/, "
                     "ocr.demand_data_rd.l3_hit.snoop_hitm, baclears.any\n");
     g_assert_cmpstr(arm->err, ==,
-                    "perfboard: not modelled, so counted as 0: ld_spec, r74\n");
+                    "perfboard: not modelled, so counted as 0: l1d_cache_wb, "
+                    "r15\n");
+}
+
+/* The sleep gives every event a turn. */
+static void test_topdown_is_modelled(void)
+{
+    g_autoptr(Ran) ran =
+        PERFBOARD("run", "--", "perf", "stat", "-a", "-o", "/dev/stdout", "-M",
+                  "TopdownL1,TopdownL2,TopdownL3,TopdownL4", "sleep", "2");
+
+    ASSERT_STATUS(ran, 0);
+    ASSERT_MATCH(ran->out, "tma_contested_accesses");
+    g_assert_cmpstr(ran->err, ==, "");
 }
 
 typedef struct Traced {
@@ -140,6 +157,7 @@ int main(int argc, char **argv)
     g_test_add_func("/misuse/coresight", test_coresight);
     g_test_add_func("/misuse/catalogue", test_catalogue);
     g_test_add_func("/unmodelled-events", test_unmodelled_events);
+    g_test_add_func("/topdown-is-modelled", test_topdown_is_modelled);
     g_test_add_data_func("/trace/icelake", &icelake, test_trace_events);
     g_test_add_data_func("/trace/coresight", &coresight, test_trace_events);
     return g_test_run();

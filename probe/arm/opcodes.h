@@ -7,7 +7,7 @@
 #ifndef PROBE_ARM_OPCODES_H
 #define PROBE_ARM_OPCODES_H
 
-#include "cpu-model/core.h"
+#include "cpu-model/signals.h"
 
 #define A64_INSN_SIZE 4
 
@@ -40,12 +40,19 @@ static const A64Pattern A64_PMU_CRN_9 = {0xffd8fc00, 0xd5189c00};
 static const A64Pattern A64_PMU_CRN_14 = {0xffdff800, 0xd51be800};
 static const A64Pattern A64_MDCR_EL2 = {0xffdfffe0, 0xd51c1120};
 
-static const A64Pattern A64_DIV_32 = {0xffe0f800, 0x1ac00800};
-static const A64Pattern A64_DIV_64 = {0xffe0f800, 0x9ac00800};
-static const A64Pattern A64_FDIV_SCALAR = {0xff20fc00, 0x1e201800};
-static const A64Pattern A64_FSQRT_SCALAR = {0xff3ffc00, 0x1e21c000};
-static const A64Pattern A64_FDIV_VECTOR = {0xbfa0fc00, 0x2e20fc00};
-static const A64Pattern A64_FSQRT_VECTOR = {0xbfbffc00, 0x2ea1f800};
+static const A64Pattern A64_EXCEPTION = {0xff000000, 0xd4000000};
+static const A64Pattern A64_SYSTEM = {0xffc00000, 0xd5000000};
+static const A64Pattern A64_HINTS = {0xfffff01f, 0xd503201f};
+static const A64Pattern A64_BARRIERS = {0xfffff01f, 0xd503301f};
+static const A64Pattern A64_TLBI = {0xfff8e000, 0xd5088000};
+
+/* The first is of TTBR0 and TTBR1, at any level. */
+static const A64Pattern A64_WRITE_TTBR = {0xfff8ffc0, 0xd5182000};
+static const A64Pattern A64_WRITE_CONTEXTIDR_EL1 = {0xffffffe0, 0xd518d020};
+
+static const A64Pattern A64_PRFM_IMMEDIATE = {0xffc00000, 0xf9800000};
+static const A64Pattern A64_PRFM_REGISTER = {0xffe04c00, 0xf8a04800};
+static const A64Pattern A64_PRFUM = {0xffe00c00, 0xf8800000};
 
 static inline bool a64_is(uint32_t insn, A64Pattern pattern)
 {
@@ -102,15 +109,17 @@ static inline bool a64_is_pmu_access(uint32_t insn)
            a64_is(insn, A64_MDCR_EL2);
 }
 
-static inline LongOperation a64_long_operation(uint32_t insn)
+static inline bool a64_writes_table_base(uint32_t insn)
 {
-    if (a64_is(insn, A64_FDIV_SCALAR) || a64_is(insn, A64_FSQRT_SCALAR) ||
-        a64_is(insn, A64_FDIV_VECTOR) || a64_is(insn, A64_FSQRT_VECTOR)) {
-        return LONG_FP_DIVIDE;
-    }
-    return a64_is(insn, A64_DIV_32)   ? LONG_DIVIDE
-           : a64_is(insn, A64_DIV_64) ? LONG_DIVIDE_64
-                                      : LONG_NONE;
+    return a64_is(insn, A64_WRITE_TTBR);
+}
+
+/* Of data. The model takes a prefetch of code, or of a literal, for a NOP. */
+static inline bool a64_is_prefetch(uint32_t insn)
+{
+    return (a64_is(insn, A64_PRFM_IMMEDIATE) ||
+            a64_is(insn, A64_PRFM_REGISTER) || a64_is(insn, A64_PRFUM)) &&
+           !(a64_rt(insn) & 8);
 }
 
 #endif

@@ -11,6 +11,7 @@
 
 #include "probe/arm/hooks.h"
 #include "probe/arm/opcodes.h"
+#include "probe/arm/recipes.h"
 #include "probe/common/spin-wait.h"
 #include "probe/common/translate.h"
 
@@ -32,16 +33,46 @@ void probe_arm_gen_insn_start(DisasContext *s)
     probe_gen_insn(s->probe);
 }
 
+/* TCG takes a prefetch for a NOP, and works out no address. */
+static TCGv_i64 probe_arm_gen_prefetch_address(DisasContext *s)
+{
+    TCGv_i64 address = tcg_temp_new_i64();
+    uint32_t insn = s->insn;
+
+    if (a64_is(insn, A64_PRFM_REGISTER)) {
+        TCGv_i64 index = cpu_reg(s, extract32(insn, A64_RM, 5));
+        MemOp size = a64_bit(insn, 13) ? MO_64 : MO_32;
+
+        tcg_gen_ext_i64(address, index,
+                        size | (a64_bit(insn, 15) ? MO_SIGN : 0));
+        tcg_gen_shli_i64(address, address, a64_bit(insn, 12) ? MO_64 : 0);
+    } else {
+        tcg_gen_movi_i64(address, a64_is(insn, A64_PRFUM)
+                                      ? sextract32(insn, 12, 9)
+                                      : (int)extract32(insn, 10, 12) << MO_64);
+    }
+    tcg_gen_add_i64(address, address,
+                    cpu_reg_sp(s, extract32(insn, A64_RN, 5)));
+    return address;
+}
+
 void probe_arm_gen_insn(DisasContext *s)
 {
     ProbeGen *gen = s->probe;
+    Recipe *recipe = probe_gen_recipe(gen);
 
     if (!gen) {
         return;
     }
-    probe_gen_stall(gen, a64_long_operation(s->insn));
+    if (recipe) {
+        a64_recipe(recipe, s->insn);
+    }
     if (a64_is_pmu_access(s->insn)) {
         probe_gen_careful(gen);
+    } else if (recipe && a64_is_prefetch(s->insn)) {
+        probe_gen_prefetch(gen, probe_arm_gen_prefetch_address(s), false);
+    } else if (a64_is(s->insn, A64_TLBI) || a64_writes_table_base(s->insn)) {
+        probe_gen_remaps(gen);
     } else if (a64_is_store_exclusive(s->insn)) {
         probe_gen_store_only(gen);
     } else if (a64_is(s->insn, A64_DC_ZVA)) {
@@ -53,6 +84,14 @@ void probe_arm_gen_insn(DisasContext *s)
     } else if (a64_indirect_branch(s->insn) == SIGNAL_FAR_BRANCH) {
         /* probe_arm_exception_return() reads the PC. */
         gen_a64_update_pc(s, 0);
+    }
+}
+
+void probe_arm_gen_insn_done(DisasContext *s)
+{
+    if (s->probe && a64_is_store_exclusive(s->insn)) {
+        probe_gen_store_status(s->probe,
+                               cpu_reg(s, extract32(s->insn, A64_RM, 5)));
     }
 }
 

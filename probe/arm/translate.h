@@ -12,8 +12,9 @@
 void probe_arm_gen_begin(DisasContext *s, CPUARMState *env, TCGv_i64 cpu_pc);
 void probe_arm_gen_insn_start(DisasContext *s);
 
-/* s->insn is known, and has no code yet. */
+/* s->insn is known, and has no code yet; and then has all of it. */
 void probe_arm_gen_insn(DisasContext *s);
+void probe_arm_gen_insn_done(DisasContext *s);
 
 /* The block leaves by goto_tb number @exit, @diff bytes from s->pc_curr. */
 void probe_arm_gen_goto_tb(DisasContext *s, int exit, int64_t diff);

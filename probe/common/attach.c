@@ -44,14 +44,14 @@ void probe_add_unit(CPUState *cpu, Unit *unit)
     units_replan(probe_units(cpu));
 }
 
-/* A block holds its core's width and stalls, but none of its sizes. */
+/* A block holds its core's prices, but none of its sizes. */
 static unsigned probe_number_core(const Core *core)
 {
     static GSList *cores;
 
     if (!g_slist_find(cores, core)) {
         cores = g_slist_append(cores, (void *)core);
-        assert(g_slist_length(cores) < 1 << R_PROBE_KEY_CORE_LENGTH);
+        assert(g_slist_length(cores) < 1 << (R_PROBE_KEY_CORE_LENGTH - 1));
     }
     return g_slist_index(cores, core) + 1;
 }
@@ -61,8 +61,8 @@ void probe_set_core(CPUState *cpu, const Core *core, const CoreTiming *timing)
     Units *units = probe_units(cpu);
 
     assert(!probe_has_core(cpu));
-    cpu_env(cpu)->probe->core = probe_number_core(core);
-    timing_init(&units->retire.timing, timing);
+    cpu_env(cpu)->probe->core = 2 * probe_number_core(core) + timing->in_order;
+    retire_set_core(&units->retire, timing, probe_map);
     units_replan(units);
 }
 

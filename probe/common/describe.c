@@ -17,7 +17,7 @@
 static TCGHelperInfo repeat_info =
     PROBE_CALLEE("retire_repeat_access", TCG_CALL_NO_RWG, void, 2);
 static TCGHelperInfo flush_info =
-    PROBE_CALLEE("timing_flush", TCG_CALL_NO_RWG, void, 1);
+    PROBE_CALLEE("retire_flush", TCG_CALL_NO_RWG, void, 1);
 
 static bool probe_counts(const ProbeGen *gen)
 {
@@ -70,7 +70,7 @@ void probe_gen_insn(ProbeGen *gen)
         gen->first_start = tcg_last_op();
     }
     if (probe_counts(gen)) {
-        gen->insns[probe_current(gen)] = (BlockInsn){};
+        gen->recipes[probe_current(gen)] = (Recipe){};
         gen->sites[probe_current(gen)] = (InsnSites){
             .pc = gen->db->pc_next,
             .start = tcg_last_op(),
@@ -79,19 +79,9 @@ void probe_gen_insn(ProbeGen *gen)
     }
 }
 
-void probe_gen_stall(ProbeGen *gen, LongOperation operation)
+Recipe *probe_gen_recipe(ProbeGen *gen)
 {
-    if (probe_counts(gen)) {
-        gen->insns[probe_current(gen)].stall =
-            gen->setup.vcpu->units.retire.timing.core.stall[operation];
-    }
-}
-
-void probe_gen_locked(ProbeGen *gen)
-{
-    if (probe_counts(gen)) {
-        gen->insns[probe_current(gen)].flags |= INSN_LOCKED;
-    }
+    return gen && gen->modelled ? &gen->recipes[probe_current(gen)] : NULL;
 }
 
 void probe_gen_store_only(ProbeGen *gen)
@@ -105,7 +95,7 @@ void probe_gen_store_only(ProbeGen *gen)
 static void probe_note_access(ProbeGen *gen, int index, AccessKind kind,
                               Site site)
 {
-    BlockInsn *insn = &gen->insns[index];
+    Recipe *insn = &gen->recipes[index];
 
     if (!(insn->flags & 1 << kind)) {
         insn->flags |= 1 << kind;
@@ -128,13 +118,28 @@ void probe_gen_access(ProbeGen *gen, AccessKind kind, TCGv_i64 address)
     }
 }
 
-void probe_gen_prefetch(ProbeGen *gen, TCGv_i64 address)
+void probe_gen_prefetch(ProbeGen *gen, TCGv_i64 address, bool loads)
 {
     if (probe_counts(gen)) {
-        gen->insns[probe_current(gen)].flags |= INSN_LOADS | INSN_PREFETCHES;
+        gen->recipes[probe_current(gen)].flags |=
+            INSN_PREFETCHES | (loads ? INSN_LOADS : 0);
+        gen->sites[probe_current(gen)].access[ACCESS_LOAD] =
+            (Site){tcg_last_op(), address};
     }
+}
+
+void probe_gen_store_status(ProbeGen *gen, TCGv_i64 status)
+{
     if (gen && gen->modelled) {
-        tcg_gen_st_i64(address, PROBE_AT(retire.prefetch_address));
+        gen->careful = true;
+        tcg_gen_st_i64(status, PROBE_AT(retire.timing.observer.store_failed));
+    }
+}
+
+void probe_gen_remaps(ProbeGen *gen)
+{
+    if (gen && gen->modelled) {
+        gen->careful = true;
     }
 }
 
@@ -143,8 +148,8 @@ void probe_gen_flush(ProbeGen *gen, TCGv_i64 address)
     if (gen && gen->modelled) {
         gen->careful = true;
         tcg_gen_call2(
-            timing_flush, &flush_info, NULL,
-            probe_part(gen->scratch, offsetof(ProbeCpu, units.retire.timing)),
+            retire_flush, &flush_info, NULL,
+            probe_part(gen->scratch, offsetof(ProbeCpu, units.retire)),
             tcgv_i64_temp(address));
     }
 }
@@ -159,7 +164,7 @@ void probe_gen_careful(ProbeGen *gen)
 void probe_gen_repeats(ProbeGen *gen)
 {
     if (probe_counts(gen)) {
-        gen->insns[probe_current(gen)].flags |= INSN_REPEATS;
+        gen->recipes[probe_current(gen)].flags |= INSN_REPEATS;
         gen->sites[probe_current(gen)].unwinds = tcg_last_op();
         /* There is no bound on the time that it takes. */
         gen->careful |= gen->modelled;
@@ -174,8 +179,14 @@ void probe_gen_exit(ProbeGen *gen, ProbeExit exit)
     }
 }
 
-/* The INSN flags for the access that @op makes, and its address. */
-static unsigned probe_decode_access(TCGOp *op, TCGArg *address)
+/* An atomic helper's last argument, which is a constant. */
+static MemOpIdx probe_atomic_kind(TCGOp *op)
+{
+    return arg_temp(op->args[TCGOP_CALLO(op) + TCGOP_CALLI(op) - 1])->val;
+}
+
+/* The INSN flags for the access that @op makes, its address and its kind. */
+static unsigned probe_decode_access(TCGOp *op, TCGArg *address, MemOpIdx *oi)
 {
     const TCGOpDef *def = &tcg_op_defs[op->opc];
 
@@ -184,12 +195,14 @@ static unsigned probe_decode_access(TCGOp *op, TCGArg *address)
     case INDEX_op_qemu_ld_i64:
     case INDEX_op_qemu_ld_i128:
         *address = op->args[def->nb_oargs];
+        *oi = op->args[def->nb_oargs + def->nb_iargs];
         return INSN_LOADS;
     case INDEX_op_qemu_st8_i32:
     case INDEX_op_qemu_st_i32:
     case INDEX_op_qemu_st_i64:
     case INDEX_op_qemu_st_i128:
         *address = op->args[def->nb_iargs - 1];
+        *oi = op->args[def->nb_iargs];
         return INSN_STORES;
     case INDEX_op_call:
         /* Only their names tell these apart. The test probe/atomics checks. */
@@ -197,6 +210,7 @@ static unsigned probe_decode_access(TCGOp *op, TCGArg *address)
             return 0;
         }
         *address = op->args[TCGOP_CALLO(op) + 1];
+        *oi = probe_atomic_kind(op);
         return INSN_LOADS | INSN_STORES;
     default:
         return 0;
@@ -221,7 +235,8 @@ static void probe_scan_ops(ProbeGen *gen, int index)
 
     for (; op && op->opc != INDEX_op_insn_start; op = QTAILQ_NEXT(op, link)) {
         TCGArg address = 0;
-        unsigned flags = probe_decode_access(op, &address);
+        MemOpIdx oi = 0;
+        unsigned flags = probe_decode_access(op, &address, &oi);
 
         gen->marks |= probe_may_leave_unseen(op);
         if (gen->sites[index].store_only) {
@@ -229,6 +244,7 @@ static void probe_scan_ops(ProbeGen *gen, int index)
         }
         for (AccessKind kind = ACCESS_LOAD; kind <= ACCESS_STORE; kind++) {
             if (flags & 1 << kind) {
+                gen->sites[index].bytes[kind] += memop_size(get_memop(oi));
                 probe_note_access(gen, index, kind,
                                   (Site){QTAILQ_PREV(op, link),
                                          temp_tcgv_i64(arg_temp(address))});
@@ -240,17 +256,28 @@ static void probe_scan_ops(ProbeGen *gen, int index)
 static void probe_describe_block(ProbeGen *gen)
 {
     int count = gen->db->num_insns;
+    BlockSetup setup = {
+        .allocate = probe_arena_alloc,
+        .pc = gen->setup.first_pc,
+        .level = gen->setup.level,
+        .core =
+            gen->modelled ? &gen->setup.vcpu->units.retire.timing.core : NULL,
+    };
 
     gen->marks = gen->careful;
     for (int i = 0; i < count; i++) {
         uint64_t end = i + 1 < count ? gen->sites[i + 1].pc : gen->db->pc_next;
+        Recipe *recipe = &gen->recipes[i];
 
-        gen->insns[i].length = end - gen->sites[i].pc;
+        recipe->length = end - gen->sites[i].pc;
         probe_scan_ops(gen, i);
+        for (AccessKind kind = ACCESS_LOAD; kind <= ACCESS_STORE; kind++) {
+            recipe->size[kind] =
+                recipe->size[kind]
+                    ?: MIN(gen->sites[i].bytes[kind], LINE_BYTES);
+        }
     }
-    gen->block =
-        block_build(probe_arena_alloc(block_size(count)), gen->setup.first_pc,
-                    gen->setup.level, gen->modelled, gen->insns, count);
+    gen->block = block_build(&setup, gen->recipes, count);
 }
 
 void probe_gen_end(ProbeGen *gen)

@@ -163,7 +163,7 @@ static void probe_emit_addresses(ProbeGen *gen, int index)
     int access = insn->first_access;
 
     for (AccessKind kind = ACCESS_LOAD; kind <= ACCESS_STORE; kind++) {
-        if (block_insn_accesses(insn) & 1 << kind) {
+        if (insn_addresses(insn->flags) & 1 << kind) {
             const Site *site = &gen->sites[index].access[kind];
 
             probe_insert_after(site->after);
@@ -224,14 +224,18 @@ static void probe_emit_budget_check(ProbeGen *gen)
     const Block *block = gen->block;
     TCGLabel *renew = gen_new_label();
     TCGv_i64 left = tcg_temp_new_i64();
-    uint64_t slots = 0;
+    uint64_t worst = 0;
 
     tcg_ctx->emit_before_op = QTAILQ_FIRST(&tcg_ctx->ops);
     if (gen->modelled) {
-        slots = block_worst_slots(block,
+        TCGv_i64 clock = tcg_temp_new_i64();
+
+        worst = block_worst_ticks(block,
                                   &gen->setup.vcpu->units.retire.timing.core);
-        tcg_gen_ld_i64(left, PROBE_AT(retire.timing.slots_left));
-        tcg_gen_brcondi_i64(TCG_COND_LT, left, slots, renew);
+        tcg_gen_ld_i64(left, PROBE_AT(retire.timing.pipeline.deadline));
+        tcg_gen_ld_i64(clock, PROBE_AT(retire.timing.pipeline.clock));
+        tcg_gen_sub_i64(left, left, clock);
+        tcg_gen_brcondi_i64(TCG_COND_LT, left, worst, renew);
     }
     tcg_gen_ld_i64(left, PROBE_AT(retire.insns_left));
     tcg_gen_subi_i64(left, left, block->insn_count);
@@ -242,7 +246,7 @@ static void probe_emit_budget_check(ProbeGen *gen)
     gen_set_label(renew);
     tcg_gen_call3(probe_run_renew, &renew_info, NULL,
                   probe_part(tcg_temp_new_ptr(), 0),
-                  probe_word(block->insn_count), probe_word(slots));
+                  probe_word(block->insn_count), probe_word(worst));
     tcg_gen_exit_tb(NULL, 0);
 }
 

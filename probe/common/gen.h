@@ -30,7 +30,8 @@ typedef struct InsnSites {
     TCGOp *start;   /* its insn_start */
     TCGOp *unwinds; /* the op after which it can be unwound to */
     bool store_only;
-    Site access[2]; /* by AccessKind */
+    Site access[2];    /* by AccessKind */
+    unsigned bytes[2]; /* that its ops move */
 } InsnSites;
 
 typedef struct ExitSite {
@@ -52,7 +53,7 @@ struct ProbeGen {
     /* The rest is for a block that is counted. */
     bool marks; /* it sets Retire.block while it runs */
     const Block *block;
-    BlockInsn insns[BLOCK_MAX_INSNS];
+    Recipe recipes[BLOCK_MAX_INSNS];
     InsnSites sites[BLOCK_MAX_INSNS];
 };
 

@@ -46,11 +46,11 @@ ProbeGen *probe_gen_begin(DisasContextBase *db, const ProbeGenSetup *setup);
 /* From insn_start, after tcg_gen_insn_start(). */
 void probe_gen_insn(ProbeGen *gen);
 
-/* The instruction is a long operation of this class. */
-void probe_gen_stall(ProbeGen *gen, LongOperation operation);
-
-/* The instruction is atomic. */
-void probe_gen_locked(ProbeGen *gen);
+/*
+ * For the target to fill in, if the block is modelled; else NULL. The length,
+ * the accesses, and their sizes unless it gives them, are added for it.
+ */
+Recipe *probe_gen_recipe(ProbeGen *gen);
 
 /* The instruction is only a store, though its ops read memory too. */
 void probe_gen_store_only(ProbeGen *gen);
@@ -58,8 +58,17 @@ void probe_gen_store_only(ProbeGen *gen);
 /* A helper of the instruction accesses memory at what @address holds now. */
 void probe_gen_access(ProbeGen *gen, AccessKind kind, TCGv_i64 address);
 
-/* The instruction prefetches @address, and counts as a load. */
-void probe_gen_prefetch(ProbeGen *gen, TCGv_i64 address);
+/* The instruction prefetches @address, and may count as a load. */
+void probe_gen_prefetch(ProbeGen *gen, TCGv_i64 address, bool loads);
+
+/* After the code of an exclusive store: it passed if @status is now 0. */
+void probe_gen_store_status(ProbeGen *gen, TCGv_i64 status);
+
+/*
+ * The instruction changes how addresses are mapped, so the model must have seen
+ * those before it when it runs.
+ */
+void probe_gen_remaps(ProbeGen *gen);
 
 /* The instruction drops the line at @address from the caches. */
 void probe_gen_flush(ProbeGen *gen, TCGv_i64 address);

@@ -98,13 +98,14 @@ Flow probe_arrive(ProbeCpu *vcpu, uint64_t pc)
 }
 
 /* A quick block found the budget too small, and will not start. */
-void probe_run_renew(ProbeCpu *vcpu, int64_t insns, int64_t slots)
+void probe_run_renew(ProbeCpu *vcpu, int64_t insns, int64_t worst_ticks)
 {
     Retire *r = &vcpu->units.retire;
 
     if (units_update(&vcpu->units)) {
         probe_serve(vcpu);
-    } else if (r->insns_left < insns || r->timing.slots_left < slots) {
+    } else if (r->insns_left < insns ||
+               timing_ticks_left(&r->timing) < worst_ticks) {
         r->careful = true;
         units_publish(&vcpu->units);
     }

@@ -34,9 +34,14 @@ typedef struct ProbeCpu {
     struct ProbeX86Registers *x86_registers;
 } ProbeCpu;
 
-/* Each target defines these two. */
+/* Each target defines these three. */
 void probe_target_publish(ProbeCpu *vcpu); /* ProbeCpu.keys has changed */
 unsigned probe_target_level(ProbeCpu *vcpu);
+bool probe_target_walk(ProbeCpu *vcpu, uint64_t address, bool code,
+                       Mapping *mapping);
+
+/* It turns to probe_target_walk() for a page that is not in QEMU's TLB. */
+MapFunction probe_map;
 
 /*
  * The running block, if any, is being unwound to the instruction at @pc.
@@ -78,7 +83,7 @@ FIELD(PROBE_ENDING, LAST_LENGTH, 32, 16)
 FIELD(PROBE_ENDING, SIZE, 48, 16)
 
 /* For generated code only. */
-void probe_run_renew(ProbeCpu *vcpu, int64_t insns, int64_t slots);
+void probe_run_renew(ProbeCpu *vcpu, int64_t insns, int64_t worst_ticks);
 void probe_run_between(ProbeCpu *vcpu);
 uint64_t probe_run_exit(ProbeCpu *vcpu, uint64_t ending, uint64_t next_pc);
 void probe_run_flow(ProbeCpu *vcpu, uint64_t ending, uint64_t next_pc);

@@ -38,6 +38,9 @@ void probe_x86_exec_exit(CPUX86State *env)
     if (env->probe && env->probe->units.retire.block) {
         probe_stop(env->probe, env->eip);
     }
+    if (env->probe && env_cpu(env)->halted) {
+        units_halt(&env->probe->units);
+    }
 }
 
 /* INT n retires only once it has been delivered, so its block stays open. */

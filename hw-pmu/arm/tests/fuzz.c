@@ -7,6 +7,7 @@
 #include <glib.h>
 
 #include "tests/fuzz-input.h"
+#include "cpu-model/tests/rig.h"
 #include "hw-pmu/arm/pmuv3.h"
 
 static void ignore_event(G_GNUC_UNUSED Pmuv3 *pmu, G_GNUC_UNUSED uint32_t code)
@@ -20,7 +21,8 @@ static void spend_budget(Pmuv3 *pmu, unsigned el)
 
     g_assert_cmpint(r->insns_left, >=, 0);
     r->counts[el][SIGNAL_INSTRUCTIONS] += r->insns_left;
-    r->counts[el][SIGNAL_RETIRING_SLOTS] += MIN(r->timing.slots_left, 1 << 20);
+    r->counts[el][SIGNAL_RETIRING_SLOTS] +=
+        MIN(timing_ticks_left(&r->timing) / r->timing.pipeline.slot, 1 << 20);
     g_assert_false(pmuv3_count(pmu));
     units_update(pmu->units);
 }
@@ -39,7 +41,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         .has_long_counters = features & 0x40,
     };
 
-    units->retire.timing.core = neoverse_n1_timing;
+    retire_set_core(&units->retire, &neoverse_n1_timing, rig_map);
     pmuv3_init(&pmu);
     while (input.size > 0) {
         uint32_t choice = take(&input, 1), counter = take(&input, 1);
@@ -52,5 +54,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         pmuv3_read(&pmu, el, reg, counter);
         spend_budget(&pmu, el);
     }
+    timing_destroy(&units->retire.timing);
     return 0;
 }

@@ -2,15 +2,14 @@
 
 test(
   'pmuv3',
-  executable('pmuv3', 'pmuv3.c', dependencies: models),
-  env: test_env,
+  executable('pmuv3', 'pmuv3.c', model_rig, dependencies: models),
   protocol: 'tap',
   suite: 'unit',
 )
 
 fuzzers += {
   'pmuv3': {
-    'sources': [files('fuzz.c'), arm_pmu_sources, cpu_model_sources],
+    'sources': [files('fuzz.c'), model_rig, arm_pmu_sources, cpu_model_sources],
     'depends': models_library,
   },
 }

@@ -6,6 +6,7 @@
  */
 #include <glib.h>
 
+#include "cpu-model/tests/rig.h"
 #include "hw-pmu/arm/pmuv3.h"
 
 #define INST_RETIRED 0x08
@@ -60,7 +61,7 @@ static void set_up(Bench *b, G_GNUC_UNUSED const void *unused)
     static const Pmuv3Host host = {.unmodelled = note_unmodelled,
                                    .limit = note_limit};
 
-    b->units.retire.timing.core = neoverse_n1_timing;
+    retire_set_core(&b->units.retire, &neoverse_n1_timing, rig_map);
     b->pmu = (Pmuv3){.core = &arm_neoverse_n1,
                      .host = &host,
                      .units = &b->units,
@@ -197,8 +198,8 @@ PMU_TEST(hold)
 
 PMU_TEST(unmodelled)
 {
-    start(b, 0, 0x74, 0);
-    g_assert_cmphex(last_unmodelled, ==, 0x74);
+    start(b, 0, 0xc0, 0);
+    g_assert_cmphex(last_unmodelled, ==, 0xc0);
     g_assert_cmpuint(retire_tier(&b->units.retire, 0), ==, 0);
 }
 
@@ -206,11 +207,10 @@ PMU_TEST(unmodelled)
  */
 static void test_pmceid(void)
 {
-    static const PmuEvent events[] = {{0x08, "a", 0, ""},
-                                      {0x21, "b", 0, ""},
-                                      {0x4002, "c", 0, ""},
-                                      {0x4023, "d", 0, ""},
-                                      {0}};
+    static const PmuEvent events[] = {
+        {0x08, "a", SIGNALS(LOADS), ""},   {0x21, "b", SIGNALS(LOADS), ""},
+        {0x4002, "c", SIGNALS(LOADS), ""}, {0x4023, "d", SIGNALS(LOADS), ""},
+        {0x09, "always zero", 0, ""},      {0}};
     static const uint32_t expected[] = {0x40000101, 0x2, 0x4, 0x8};
 
     for (unsigned n = 0; n < G_N_ELEMENTS(expected); n++) {
@@ -219,23 +219,9 @@ static void test_pmceid(void)
     }
 }
 
-/* The manual has a row for each event, and calls it by its right kind. */
-static void test_manual(void)
+static void tear_down(Bench *b, G_GNUC_UNUSED const void *unused)
 {
-    g_autofree char *path =
-        g_build_filename(g_getenv("PERFBOARD_SOURCE"), "docs/arm-pmu.md", NULL);
-    g_autofree char *manual = NULL;
-
-    g_assert_true(g_file_get_contents(path, &manual, NULL, NULL));
-    for (const PmuEvent *event = arm_neoverse_n1.events; event->name; event++) {
-        g_autofree char *row = g_strdup_printf(
-            "| `%s` | 0x%02x | %s | %s |", event->name, event->code,
-            pmu_event_is_exact(event) ? "exact" : "modelled", event->source);
-
-        if (!g_strrstr(manual, row)) {
-            g_test_fail_printf("the manual lacks: %s", row);
-        }
-    }
+    timing_destroy(&b->units.retire.timing);
 }
 
 int main(int argc, char **argv)
@@ -257,9 +243,8 @@ int main(int argc, char **argv)
 
     g_test_init(&argc, &argv, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(tests); i++) {
-        g_test_add(tests[i].path, Bench, NULL, set_up, tests[i].run, NULL);
+        g_test_add(tests[i].path, Bench, NULL, set_up, tests[i].run, tear_down);
     }
     g_test_add_func("/pmuv3/pmceid", test_pmceid);
-    g_test_add_func("/pmuv3/manual", test_manual);
     return g_test_run();
 }

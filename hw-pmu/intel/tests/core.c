@@ -7,6 +7,7 @@
 #include <glib.h>
 #include <string.h>
 
+#include "cpu-model/tests/rig.h"
 #include "hw-pmu/intel/cpuid.h"
 #include "hw-pmu/intel/msr.h"
 
@@ -33,6 +34,11 @@ static void snapshot(G_GNUC_UNUSED IntelPmu *pmu, IntelSnapshot *state)
     *state = (IntelSnapshot){0};
 }
 
+static IntelClock read_clock(G_GNUC_UNUSED IntelPmu *pmu)
+{
+    return (IntelClock){.hz = 1000000000};
+}
+
 static bool no_shadow(G_GNUC_UNUSED IntelPmu *pmu)
 {
     return false;
@@ -54,6 +60,7 @@ static void set_up(Bench *b, G_GNUC_UNUSED const void *unused)
 {
     static const IntelHost host = {.copy = copy,
                                    .snapshot = snapshot,
+                                   .read_clock = read_clock,
                                    .begin_service = no_shadow,
                                    .misuse = misuse};
 
@@ -63,7 +70,7 @@ static void set_up(Bench *b, G_GNUC_UNUSED const void *unused)
     b->core.lbr_entries = 16;
     b->core.capabilities &= ~CAPABILITIES_PERF_METRICS;
     b->core.msrs = small_msrs;
-    timing_init(&b->units.retire.timing, b->core.core.timing);
+    retire_set_core(&b->units.retire, b->core.core.timing, rig_map);
     b->pmu = (IntelPmu){&b->core, &host, &b->units, .address_bits = 48};
     intel_pmu_init(&b->pmu);
 }

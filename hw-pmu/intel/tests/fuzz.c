@@ -8,7 +8,7 @@
 #include <glib.h>
 #include <string.h>
 
-#include "cpu-model/quick.h"
+#include "cpu-model/tests/rig.h"
 #include "hw-pmu/intel/msr.h"
 #include "tests/fuzz-input.h"
 
@@ -41,6 +41,11 @@ static void snapshot(G_GNUC_UNUSED IntelPmu *pmu, IntelSnapshot *state)
     *state = (IntelSnapshot){0};
 }
 
+static IntelClock read_clock(G_GNUC_UNUSED IntelPmu *pmu)
+{
+    return (IntelClock){.hz = 1000000000, .level = level};
+}
+
 static bool toss_coin(G_GNUC_UNUSED IntelPmu *pmu)
 {
     return take(&input, 1) % 2;
@@ -64,8 +69,8 @@ static void uncore(G_GNUC_UNUSED IntelPmu *pmu)
 {
 }
 
-static const IntelHost host = {copy,   snapshot,   toss_coin, toss_coin,
-                               misuse, unmodelled, uncore};
+static const IntelHost host = {copy,      snapshot, read_clock, toss_coin,
+                               toss_coin, misuse,   unmodelled, uncore};
 
 static void write_msr(IntelPmu *pmu, uint32_t msr, uint64_t value)
 {
@@ -90,8 +95,11 @@ static void arm_counter(IntelPmu *pmu)
 
 static void check_no_overflow(IntelPmu *pmu)
 {
+    /* What is no instruction's doing ends the budget when it happens. */
+    bool occurred = retire->awaits_occurrences && retire->insns_left < 0;
+
     units_update(&units);
-    g_assert(!(pmu->overflows.unserved & ALL_COUNTERS));
+    g_assert(occurred || !(pmu->overflows.unserved & ALL_COUNTERS));
 }
 
 static void report_flow(FlowKind kind, uint64_t to)
@@ -108,20 +116,18 @@ static void report_flow(FlowKind kind, uint64_t to)
 
 static const Block *make_block(void)
 {
-    static uint64_t memory[64];
-    BlockInsn insns[MAX_INSNS];
+    Recipe recipes[MAX_INSNS];
     size_t count = 1 + take(&input, 1) % MAX_INSNS;
     const Block *block;
 
     retire->pc = take(&input, 2);
     for (size_t i = 0; i < count; i++) {
-        uint8_t bits = take(&input, 1);
-
-        insns[i] = (BlockInsn){
-            .length = 1 + bits % 15, .flags = bits >> 5, .stall = bits & 16};
+        recipes[i] = rig_recipe(take(&input, 5));
     }
-    block = block_build(memory, retire->pc, level,
-                        retire->tiers[level] & TIER_MODEL, insns, count);
+    block = rig_block(retire->pc, level,
+                      retire->tiers[level] & TIER_MODEL ? &retire->timing.core
+                                                        : NULL,
+                      recipes, count);
     for (int i = 0; i < block->access_count; i++) {
         retire->addresses[i] = take(&input, 1) << 10;
     }
@@ -133,12 +139,11 @@ static void run_block(IntelPmu *pmu)
     const Block *block = make_block();
     Signal kind = take(&input, 1) % BRANCH_KINDS;
     uint64_t next_pc = take(&input, 1);
-    int64_t slots = (int64_t)block_worst_slots(block, &retire->timing.core);
+    int64_t worst = (int64_t)block_worst_ticks(block, &retire->timing.core);
 
     if (block->modelled && retire->insns_left >= block->insn_count &&
-        retire->timing.slots_left >= slots) {
-        retire->insns_left -= block->insn_count;
-        quick_function(block, kind)(retire, block, next_pc);
+        timing_ticks_left(&retire->timing) >= worst) {
+        rig_run(retire, block, retire->pc, kind, next_pc);
         report_flow((FlowKind)kind, next_pc);
         check_no_overflow(pmu);
         return;
@@ -210,7 +215,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     memset(ram, 0, sizeof(ram));
     memset(&units, 0, sizeof(units));
     memcpy(core.size, sizes, sizeof(sizes));
-    timing_init(&retire->timing, &core);
+    retire_set_core(retire, &core, rig_map);
     pmu.skid = take(&input, 1) % 4;
     intel_pmu_init(&pmu);
     write_msr(&pmu, IA32_PERF_GLOBAL_CTRL, ALL_COUNTERS | GLOBAL_PERF_METRICS);

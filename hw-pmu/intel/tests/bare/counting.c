@@ -151,6 +151,8 @@ TEST(the_write_that_stops_counts_and_the_one_that_starts_does_not, "")
 
 TEST(every_counter_counts, "")
 {
+    uint64_t tsc = __builtin_ia32_rdtsc();
+
     for (int i = 0; i < 8; i++) {
         program(i, INSTRUCTIONS | USR, 0);
     }
@@ -162,7 +164,7 @@ TEST(every_counter_counts, "")
         CHECK_EQ(read_counter(i), 1000 * NOPS_LENGTH + 3);
     }
     CHECK_EQ(read_counter(FIXED), 1000 * NOPS_LENGTH + 3);
-    CHECK_RANGE(read_counter(FIXED + 1), 2000, 4000);
-    CHECK_EQ(read_counter(FIXED + 2), read_counter(FIXED + 1));
+    CHECK_RANGE(read_counter(FIXED + 1), 1800, 3800);
+    CHECK_RANGE(read_counter(FIXED + 2), 1, __builtin_ia32_rdtsc() - tsc);
     CHECK_EQ(read_counter(FIXED + 3), 5 * read_counter(FIXED + 1));
 }

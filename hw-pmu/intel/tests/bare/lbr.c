@@ -31,7 +31,7 @@ static uint64_t record(uint64_t select, const void *code, uint32_t passes)
     return rdmsr(MSR_LBR_TOS);
 }
 
-/* A pass takes 12 slots: ten instructions, and two for the taken branch. */
+/* A pass takes 9 slots: eight NOPs, and DEC with JNZ. */
 TEST(the_latest_32_with_their_cycles, "")
 {
     long cycles = 0;
@@ -41,10 +41,10 @@ TEST(the_latest_32_with_their_cycles, "")
     for (unsigned age = 0; age < 32; age++) {
         CHECK_EQ(entry(MSR_LBR_FROM, age), nops_64 + 10);
         CHECK_EQ(entry(MSR_LBR_TO, age), nops_64);
-        CHECK_RANGE(entry(MSR_LBR_INFO, age), 2, 3);
+        CHECK_RANGE(entry(MSR_LBR_INFO, age), 1, 2);
         cycles += age < 30 ? (long)entry(MSR_LBR_INFO, age) : 0;
     }
-    CHECK_EQ(cycles, 30 * 12 / 5);
+    CHECK_EQ(cycles, 30 * 9 / 5);
 }
 
 /* One pass of the workload, and run()'s IRET, call and the return to it. */

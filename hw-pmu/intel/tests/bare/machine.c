@@ -136,8 +136,8 @@ uint64_t read_counter(int counter)
 /* The timing model runs only while some counter needs it. */
 void flush_touched(long passes)
 {
-    program(FIXED + 2, OS, 0);
-    wrmsr(MSR_GLOBAL_CTRL, BIT(FIXED + 2));
+    program(FIXED + 3, OS, 0);
+    wrmsr(MSR_GLOBAL_CTRL, BIT(FIXED + 3));
     for (long pass = 1; pass <= passes; pass++) {
         asm volatile("clflush (%0)" ::"r"(SPARE_RAM + 256 * pass));
     }

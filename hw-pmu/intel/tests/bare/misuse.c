@@ -49,8 +49,8 @@ TEST(bad_writes, "")
     wrmsr(MSR_STATUS, 0);
     wrmsr(MSR_EVTSEL0 + 3, BIT(40));
     wrmsr(MSR_DS_AREA, BIT(60));
-    program(0, 0x0203 | USR, 0);
-    program(1, 0x0203 | USR, 0);
+    program(0, 0x0403 | USR, 0);
+    program(1, 0x0403 | USR, 0);
     CHECK_EQ(skipped, 3);
 }
 

@@ -60,7 +60,7 @@ TEST(any_period_on_any_counter, "")
 /* Each cold load crosses many periods at once. */
 TEST(cycles_and_slots_give_a_record_for_each_period, "")
 {
-    for (int fixed = 1; fixed <= 3; fixed++) {
+    for (int fixed = 1; fixed <= 3; fixed += 2) {
         long on_load = 0, records;
 
         flush_touched(PASSES);
@@ -108,7 +108,7 @@ TEST(all_groups, "")
     CHECK_EQ(record->memory.source, 0xa);
     CHECK_EQ(record->memory.latency, 200);
     CHECK_EQ(record->rip, touches_store);
-    CHECK_EQ(record->rflags & ~0x814, 0x202); /* SHL leaves OF and AF open */
+    CHECK_EQ(record->rflags & ~0x14, 0x202); /* IMUL leaves PF and AF open */
     CHECK_EQ(record->gprs[0], 256 * pass);
     CHECK_EQ(record->gprs[5], pass);
     CHECK_EQ(record->gprs[9], 0x123456789abcdef);

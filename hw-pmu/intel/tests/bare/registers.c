@@ -177,8 +177,8 @@ TEST(cmask_invert_and_edge, "")
 
 TEST(an_unknown_event_counts_nothing, "")
 {
-    program(0, 0x0203 | USR, 0);
-    program(1, 0x0203 | USR | CMASK(1) | INVERT, 0);
+    program(0, 0x0403 | USR, 0);
+    program(1, 0x0403 | USR | CMASK(1) | INVERT, 0);
     run(nops_64, 100, USER_64, 3);
     CHECK_EQ(read_counter(0), 0);
     CHECK_EQ(read_counter(1), 0);

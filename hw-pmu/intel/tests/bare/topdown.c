@@ -8,7 +8,7 @@
 #define SLOTS_COUNTER (FIXED + 3)
 #define WITH_METRICS (BIT(SLOTS_COUNTER) | BIT(48))
 
-extern const char divides_64[];
+extern const char divides_64[], products_64[];
 
 static long share(int which)
 {
@@ -21,15 +21,15 @@ static void check_whole(void)
     CHECK_EQ(rdmsr(MSR_METRICS) >> 32, 0);
 }
 
-/* Ten instructions and a taken branch: 10 slots retire and 2 are frontend. */
+/* A pass takes 24 cycles, and 9 of their 120 slots retire. */
 TEST(shares_of_a_known_loop, "")
 {
     program(SLOTS_COUNTER, USR, 0);
     CHECK_EQ(rdmsr(MSR_METRICS), 0);
-    run(nops_64, 1000000, USER_64, WITH_METRICS);
+    run(products_64, 100000, USER_64, WITH_METRICS);
     CHECK_RANGE(read_counter(SLOTS_COUNTER), 12000000, 12010000);
-    CHECK_RANGE(share(0), 212, 213);
-    CHECK_RANGE(share(2), 42, 43);
+    CHECK_RANGE(share(0), 19, 20);
+    CHECK_RANGE(share(3), 235, 236);
     check_whole();
 }
 
@@ -53,7 +53,7 @@ TEST(metrics_need_their_own_enable_and_the_ring, "")
     CHECK_EQ(rdmsr(MSR_METRICS), 0);
 }
 
-/* As many slots again, of which 10 in 12 retire, halve the restored share. */
+/* As many slots again, which all retire, halve the restored share. */
 TEST(restored_metrics_keep_their_weight, "")
 {
     program(SLOTS_COUNTER, USR, 0);
@@ -62,19 +62,19 @@ TEST(restored_metrics_keep_their_weight, "")
         wrmsr(MSR_METRICS, 0x7f410a35);
         CHECK_EQ(rdmsr(MSR_METRICS), 0x7f410a35);
     }
-    wrmsr(MSR_FIXED0 + 3, 1200000);
+    wrmsr(MSR_FIXED0 + 3, 900000);
     wrmsr(MSR_METRICS, 0xff000000);
     run(nops_64, 100000, USER_64, WITH_METRICS);
     CHECK_RANGE(share(3), 127, 128);
-    CHECK_RANGE(share(0), 106, 107);
+    CHECK_RANGE(share(0), 127, 128);
 }
 
 TEST(a_slots_overflow_leaves_the_metrics_alone, "")
 {
     program(SLOTS_COUNTER, USR, 1000);
-    run(nops_64, 100000, USER_64, WITH_METRICS);
+    run(products_64, 100000, USER_64, WITH_METRICS);
     CHECK_EQ(rdmsr(MSR_STATUS), BIT(SLOTS_COUNTER));
-    CHECK_RANGE(share(0), 212, 213);
+    CHECK_RANGE(share(0), 19, 20);
 }
 
 TEST(metrics_overflow_past_48_bits_of_slots, "")

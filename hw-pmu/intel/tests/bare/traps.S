@@ -94,10 +94,20 @@ BEGIN divides
     mov %eax, scratch
 END
 
-/* Loads from and stores to SPARE_RAM + 256 * %ebp, in seven instructions. */
+/* Each product needs the last. */
+BEGIN products
+    .rept 8
+    imul %eax, %eax
+    .endr
+END
+
+/*
+ * Loads from and stores to SPARE_RAM + 256 * %ebp, in seven instructions. The
+ * fence keeps the misses of two passes from overlapping.
+ */
 BEGIN touches
-    mov %ebp, %eax
-    shl $8, %eax
+    imul $256, %ebp, %eax
+    lfence
     movq %rax, %xmm5
     .globl touches_load, touches_store
 touches_load:

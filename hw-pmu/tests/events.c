@@ -1,0 +1,106 @@
+/*
+ * Each core's table has every event of perf's list for that core, and the
+ * manual has the table.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include <glib.h>
+#include <stdlib.h>
+
+#include "hw-pmu/arm/pmuv3.h"
+#include "hw-pmu/intel/core.h"
+
+typedef struct Subject {
+    const Core *core;
+    const char *page;
+    const char *list; /* as perf-events beside this file writes it */
+} Subject;
+
+static char *contents(const char *variable, const char *name)
+{
+    g_autofree char *path = g_build_filename(g_getenv(variable), name, NULL);
+    char *text = NULL;
+
+    g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    return text;
+}
+
+static void test_manual(const void *data)
+{
+    const Subject *subject = data;
+    g_autofree char *page = contents("PERFBOARD_SOURCE", subject->page);
+    g_autoptr(GString) table = g_string_new("|---|---|---|---|\n");
+
+    for (const PmuEvent *event = subject->core->events; event->name; event++) {
+        g_string_append_printf(table, "| `%#06x` | `%s` | %s | %s |\n",
+                               event->code, event->name, pmu_event_kind(event),
+                               event->source);
+    }
+    if (!g_str_has_suffix(page, table->str)) {
+        g_printerr("%s", table->str);
+        g_test_fail_printf("%s must end with the table above", subject->page);
+    }
+}
+
+static void test_rows(const void *data)
+{
+    const Core *core = ((const Subject *)data)->core;
+
+    for (const PmuEvent *event = core->events; event->name; event++) {
+        g_assert_true(core_find_event(core, event->code) == event);
+        g_assert_cmpint(__builtin_popcountll(event->signals >> BANK_SIZE), ==,
+                        signals_count(event->signals) > 0);
+    }
+}
+
+static void test_perf_list(const void *data)
+{
+    const Subject *subject = data;
+    g_autofree char *text = contents("PERFBOARD_BUILD", subject->list);
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", -1);
+
+    g_assert_cmpuint(g_strv_length(lines), >, 100);
+    for (char **line = lines; *line; line++) {
+        g_auto(GStrv) words = g_strsplit(*line, " ", -1);
+        uint32_t code = 0;
+
+        for (int i = 0; i < 5; i++) {
+            static const int shifts[] = {0, 8, 18, 23, 24};
+
+            code |= strtoul(words[i], NULL, 0) << shifts[i];
+        }
+        if (!core_find_event(subject->core, code) &&
+            !g_str_equal(words[5], "sw_incr")) {
+            g_test_fail_printf("%s, %#x, has no row", words[5], code);
+        }
+    }
+}
+
+int main(int argc, char **argv)
+{
+    static const Subject subjects[] = {
+        {&intel_icelake.core, "docs/icelake-events.md",
+         "hw-pmu/tests/perf-x86_64.txt"},
+        {&arm_neoverse_n1, "docs/arm-events.md",
+         "hw-pmu/tests/perf-aarch64.txt"},
+    };
+    static const struct {
+        const char *name;
+        GTestDataFunc run;
+    } tests[] = {
+        {"manual", test_manual},
+        {"rows", test_rows},
+        {"perf-list", test_perf_list},
+    };
+
+    g_test_init(&argc, &argv, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(subjects); i++) {
+        for (size_t j = 0; j < G_N_ELEMENTS(tests); j++) {
+            g_autofree char *path = g_strdup_printf(
+                "/events/%s/%s", subjects[i].core->device, tests[j].name);
+
+            g_test_add_data_func(path, &subjects[i], tests[j].run);
+        }
+    }
+    return g_test_run();
+}
