@@ -11,3 +11,12 @@ foreach name : ['cache', 'memory', 'predictor', 'retire', 'units']
     timeout: 120,
   )
 endforeach
+
+test(
+  'cpu-model-mca',
+  executable('mca', 'mca.c', dependencies: drive),
+  env: test_env,
+  protocol: 'tap',
+  suite: 'guest',
+  timeout: 600,
+)
