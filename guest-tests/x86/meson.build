@@ -14,8 +14,16 @@ foreach program : [
   {'name': 'timing', 'sources': files('timing.c') + x86_patterns},
   {'name': 'topdown', 'sources': files('topdown.c') + x86_patterns},
   {'name': 'icelake-workload', 'sources': files('workload.c') + x86_patterns, 'harness': false},
+  {
+    'name': 'textbook-pair',
+    'sources': files('pair-runner.c', 'pairs.c') + x86_patterns,
+    'harness': false,
+  },
 ]
   guest_programs += program + {'arches': ['x86_64']}
 endforeach
 
-guest_files += {'arches': ['x86_64'], 'files': files('perf-test', 'perf-tools', 'perf.tests')}
+guest_files += {
+  'arches': ['x86_64'],
+  'files': files('perf-test', 'perf-tools', 'perf.tests', 'textbook', 'textbook.tests'),
+}

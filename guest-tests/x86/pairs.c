@@ -1,0 +1,379 @@
+/*
+ * The pairs that textbook.tests judges.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "guest-tests/x86/pairs.h"
+
+#include <limits.h>
+#include <pthread.h>
+#include <sched.h>
+#include <x86intrin.h>
+
+#include "guest-tests/x86/patterns.h"
+
+#define MiB (1024L * 1024)
+#define STEPS 40000
+#define CHAINS 8
+
+/* The compiler must have @value in a register here, and forget what it is. */
+#define KEEP(value) asm volatile("" : "+r"(value))
+#define KEEP_FP(value) asm volatile("" : "+x"(value))
+
+/* The value of @make, from the first time that this is reached. */
+#define ONCE(make)             \
+    ({                         \
+        static void *made;     \
+                               \
+        made = made ?: (make); \
+    })
+
+static uint32_t next_random(uint32_t *seed)
+{
+    return *seed = *seed * 1664525 + 1013904223;
+}
+
+static void dependent_sums(bool cured)
+{
+    double sums[CHAINS] = {0}, term = 1;
+
+    KEEP_FP(term);
+    for (long i = 0; i < STEPS && cured; i++) {
+#pragma GCC unroll 8
+        for (int j = 0; j < CHAINS; j++) {
+            sums[j] += term;
+            KEEP_FP(sums[j]);
+        }
+    }
+    for (long i = 0; i < STEPS && !cured; i++) {
+#pragma GCC unroll 8
+        for (int j = 0; j < CHAINS; j++) {
+            sums[0] += term;
+            KEEP_FP(sums[0]);
+        }
+    }
+}
+
+/* Eight lists, one after the other or all at once. */
+static void dependent_misses(bool cured)
+{
+    static void *lists[CHAINS];
+
+    for (int j = 0; j < CHAINS; j++) {
+        lists[j] = lists[j] ?: make_chain(4 * MiB / LINE_SIZE, LINE_SIZE);
+        if (!cured) {
+            lists[j] = chase(lists[j], STEPS);
+        }
+    }
+    for (long i = 0; i < STEPS && cured; i++) {
+        for (int j = 0; j < CHAINS; j++) {
+            lists[j] = *(void **)lists[j];
+        }
+    }
+}
+
+static void *make_chain_in_order(long size)
+{
+    char *nodes = allocate(size);
+
+    for (long i = 0; i < size; i += LINE_SIZE) {
+        *(void **)(nodes + i) = nodes + (i + LINE_SIZE) % size;
+    }
+    return nodes;
+}
+
+/* A list through 64 MiB, at random or in the order of its addresses. */
+static void pointer_chase(bool cured)
+{
+    static void *nodes[2];
+
+    if (!nodes[cured]) {
+        nodes[cured] = cured ? make_chain_in_order(64 * MiB)
+                             : make_chain(64 * MiB / LINE_SIZE, LINE_SIZE);
+    }
+    nodes[cured] = chase(nodes[cured], STEPS);
+}
+
+/* A list whose nodes are too large for the first level. */
+static void large_nodes(bool cured)
+{
+    chase(cured ? ONCE(make_chain(2048, sizeof(void *)))
+                : ONCE(make_chain(2048, LINE_SIZE)),
+          STEPS);
+}
+
+/* One column of this is more lines than the last level has. */
+enum {
+    ROWS = 200000,
+    COLUMNS = 48,
+};
+
+typedef int Tall[ROWS][COLUMNS];
+
+/* Does @statement for the cells of the next column, or for as many in rows. */
+#define FOR_EACH_CELL(by_rows, statement)                            \
+    do {                                                             \
+        static long turn;                                            \
+        volatile int *cells = ONCE(allocate(sizeof(Tall)));          \
+        long step = (by_rows) ? 1 : COLUMNS;                         \
+                                                                     \
+        cells += turn++ % COLUMNS * ((by_rows) ? ROWS : 1);          \
+        for (volatile int *cell = cells; cell < cells + ROWS * step; \
+             cell += step) {                                         \
+            statement;                                               \
+        }                                                            \
+    } while (0)
+
+static void interchange(bool cured)
+{
+    int sum = 0;
+
+    FOR_EACH_CELL(cured, sum += *cell);
+    KEEP(sum);
+}
+
+static void scattered_stores(bool cured)
+{
+    FOR_EACH_CELL(cured, *cell = 0);
+}
+
+enum {
+    SIDE = 512,
+    TILE = 8,
+};
+
+/* The trace of a matrix's square goes along rows and columns at once. */
+static void tiling(bool cured)
+{
+    const long(*matrix)[SIDE] = ONCE(allocate(sizeof(long[SIDE][SIDE])));
+    long tile = cured ? TILE : SIDE, sum = 0;
+
+    for (long left = 0; left < SIDE; left += tile) {
+        for (long i = 0; i < SIDE; i++) {
+            for (long j = left; j < left + tile; j++) {
+                sum += matrix[i][j] * matrix[j][i];
+                KEEP(sum);
+            }
+        }
+    }
+}
+
+/* Lookups in a large table, with more work between them than fits a window. */
+static void software_prefetch(bool cured)
+{
+    static uint32_t seed;
+    const long *table = ONCE(allocate(64 * MiB));
+    uint32_t ahead = seed;
+    long sum = 0;
+
+    for (int i = 0; i < 4; i++) {
+        next_random(&ahead);
+    }
+    for (long i = 0; i < STEPS / 20; i++) {
+        if (cured) {
+            __builtin_prefetch(&table[next_random(&ahead) >> 9]);
+        }
+        sum += table[next_random(&seed) >> 9];
+        asm volatile(".rept 360; nop; .endr" : "+r"(sum));
+    }
+}
+
+/* A list with a node in each page of 16 MiB, whose lines fit the L2 cache. */
+static void *make_sparse_chain(bool huge)
+{
+    const long count = 16 * MiB / PAGE_SIZE;
+    void *first, **link = &first;
+    char *pages;
+
+    allocates_huge_pages = huge;
+    pages = allocate(16 * MiB);
+    for (long i = 0; i < count; i++) {
+        long page = i * 1237 % count;
+
+        link = *link = pages + page * PAGE_SIZE + page / 16 % 64 * LINE_SIZE;
+    }
+    return *link = first;
+}
+
+static void huge_pages(bool cured)
+{
+    chase(cured ? ONCE(make_sparse_chain(true))
+                : ONCE(make_sparse_chain(false)),
+          STEPS);
+}
+
+/* Sums the random numbers that are negative. */
+static void branchy(bool cured)
+{
+    static uint32_t seed;
+    uint32_t state = seed, sum = 0;
+
+    for (long i = 0; i < STEPS && cured; i++) {
+        int32_t number = (int32_t)next_random(&state);
+
+        sum += number & number >> 31;
+        KEEP(sum);
+    }
+    for (long i = 0; i < STEPS && !cured; i++) {
+        if ((int32_t)next_random(&state) < 0) {
+            sum += state;
+            KEEP(sum);
+        }
+    }
+    seed = state;
+}
+
+/* By a constant, the compiler multiplies instead. */
+static void division(bool cured)
+{
+    uint64_t divisor = 10;
+
+    KEEP(divisor);
+    for (uint64_t i = 0; i < STEPS; i++) {
+        uint64_t quotient = cured ? i / 10 : i / divisor;
+
+        KEEP(quotient);
+    }
+}
+
+static void large_code(bool cured)
+{
+    (cured ? huddle : sprawl)(STEPS / SPRAWL_LINES);
+}
+
+/* A word is read back just after it was written in halves, or whole. */
+static void store_forwarding(bool cured)
+{
+    static volatile union {
+        uint64_t whole;
+        uint32_t halves[2];
+    } word;
+    uint64_t value = 0;
+
+    for (long i = 0; i < STEPS; i++) {
+        if (cured) {
+            word.whole = value;
+        } else {
+            word.halves[0] = value;
+            word.halves[1] = value >> 32;
+        }
+        value = word.whole + 1;
+    }
+}
+
+/* A fence after each store, or after a batch of them. */
+static void fences(bool cured)
+{
+    volatile long *cell = ONCE(allocate(PAGE_SIZE));
+
+    for (long i = 0; i < STEPS; i++) {
+        *cell = i;
+        if (!cured || i % 64 == 0) {
+            _mm_mfence();
+        }
+    }
+}
+
+/*
+ * Each of two threads has counters of its own: beside the other's, or padded.
+ * PAUSE lets them take turns even if their CPUs share one host thread.
+ */
+static struct {
+    _Alignas(LINE_SIZE) long first;
+    long second;
+    _Alignas(LINE_SIZE) long padded;
+} counters[64];
+
+static size_t counters_used;
+static long turns;
+
+static inline void count_up(int cpu, char *start)
+{
+    cpu_set_t cpus = {0};
+
+    CPU_SET(cpu, &cpus);
+    sched_setaffinity(0, sizeof(cpus), &cpus);
+    for (long turn = 0; turn < turns; turn++) {
+        for (size_t i = 0; i < counters_used; i++) {
+            __atomic_fetch_add((long *)(start + i * sizeof(*counters)), 1,
+                               __ATOMIC_RELAXED);
+        }
+        _mm_pause();
+    }
+}
+
+__attribute__((noipa, flatten)) static void *count_first(void *start)
+{
+    count_up(0, start);
+    return NULL;
+}
+
+__attribute__((noipa, flatten)) static void *count_second(void *start)
+{
+    count_up(1, start);
+    return NULL;
+}
+
+static void count_in_two_threads(bool cured, size_t lines, long count)
+{
+    pthread_t other;
+
+    counters_used = lines;
+    turns = count;
+    pthread_create(&other, NULL, count_second,
+                   cured ? &counters->padded : &counters->second);
+    count_first(&counters->first);
+    pthread_join(other, NULL);
+}
+
+static void false_sharing(bool cured)
+{
+    count_in_two_threads(cured, sizeof(counters) / sizeof(*counters),
+                         STEPS / 20);
+}
+
+/* This one never ends. */
+static void one_shared_line(bool cured)
+{
+    count_in_two_threads(cured, 1, LONG_MAX);
+}
+
+/* A little of every bottleneck, in turns that are much shorter than perf's. */
+static void mixture(bool cured)
+{
+    static const long sizes[] = {16 * 1024, 256 * 1024, 4 * MiB, 32 * MiB};
+    static void *nodes[4];
+
+    (void)cured;
+    for (int turn = 0; turn < 100; turn++) {
+        for (int i = 0; i < 4; i++) {
+            nodes[i] = nodes[i] ?: make_chain(sizes[i] / LINE_SIZE, LINE_SIZE);
+            nodes[i] = chase(nodes[i], 1024 >> 2 * i);
+        }
+        toss_coins(200);
+        divide(200);
+        run_nops(50);
+        sprawl(1);
+    }
+}
+
+const Pair pairs[] = {
+    {"mixture", mixture},
+    {"dependent_sums", dependent_sums},
+    {"dependent_misses", dependent_misses},
+    {"pointer_chase", pointer_chase},
+    {"large_nodes", large_nodes},
+    {"interchange", interchange},
+    {"scattered_stores", scattered_stores},
+    {"tiling", tiling},
+    {"software_prefetch", software_prefetch},
+    {"huge_pages", huge_pages},
+    {"branchy", branchy},
+    {"division", division},
+    {"large_code", large_code},
+    {"store_forwarding", store_forwarding},
+    {"fences", fences},
+    {"false_sharing", false_sharing},
+    {"one_shared_line", one_shared_line},
+    {0},
+};
