@@ -18,16 +18,22 @@ const Workload workloads[WORKLOADS] = {
 };
 
 #define RECORD "perf record -o /dev/null --no-buildid --no-bpf-event "
+#define TOPDOWN                                                     \
+    "perf stat -e cycles,{slots,topdown-retiring,topdown-bad-spec," \
+    "topdown-fe-bound,topdown-be-bound}"
 
 const Case cases[] = {
     {"plain", .plain = true, .scales = true},
     {"idle", .perf = NULL},
     {"count", .perf = "perf stat -e instructions,branches", .scales = true},
     {"pebs", "icelake", .perf = RECORD "-e instructions:pp -c 100003"},
-    {"model", "icelake",
-     .perf = "perf stat -e cycles,{slots,topdown-retiring,topdown-bad-spec,"
-             "topdown-fe-bound,topdown-be-bound}"},
+    {"model", "icelake", .perf = TOPDOWN},
     {"model", "coresight", .perf = "perf stat -e cycles"},
+    {"in-order", "icelake", .perf = TOPDOWN, .set = "in-order=on"},
+    {"in-order", "coresight", .perf = "perf stat -e cycles",
+     .set = "in-order=on"},
+    {"detail", "icelake",
+     .perf = "perf stat -e cycles,cycle_activity.stalls_mem_any"},
     {"trace", "coresight", .perf = RECORD "-e cs_etm//", .scales = true},
     {"libinsn-inline", .plain = true, .plugin = "libinsn.so,inline=on"},
     {"libinsn", .plain = true, .plugin = "libinsn.so"},

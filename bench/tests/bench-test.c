@@ -34,8 +34,8 @@ static void test_json(void)
     ASSERT_STATUS(ran, 0);
     figures = json_from_string(ran->out, NULL);
     g_assert_nonnull(figures);
-    /* Each board has four cases of ours, three plugins and -icount. */
-    assert_medians(figures, "$..mean", 2 * 8);
+    /* Six and five cases of ours, and for each three plugins and -icount. */
+    assert_medians(figures, "$..mean", 6 + 5 + 2 * 4);
     assert_medians(figures, "$..ratio", 2);
     assert_medians(figures, "$.coresight['trace size'].gzip.*", 1);
 }
