@@ -17,11 +17,12 @@ build_perf() {
     # libraries from there and runs on the user's own root tree too.
     loader=$(cd "$sysroot" && echo "usr/lib/$triplet"/ld-linux-*)
     mkdir -p "$objects"
+    # Unless it is told DEBUG=0, perf builds its libraries without optimization.
     PKG_CONFIG_SYSROOT_DIR=$sysroot \
         PKG_CONFIG_LIBDIR=$sysroot/usr/lib/$triplet/pkgconfig:$sysroot/usr/share/pkgconfig \
         make -C "$source/tools/perf" -f Makefile.perf -j "$jobs" O="$objects" \
         ARCH="$kernel_arch" CROSS_COMPILE="$triplet-" PKG_CONFIG=pkg-config \
-        CC="$sysroot/cc" CXX="$sysroot/c++" prefix=$prefix WERROR=0 \
+        CC="$sysroot/cc" CXX="$sysroot/c++" prefix=$prefix WERROR=0 DEBUG=0 \
         PYTHON=/usr/bin/python3 PYTHON_CONFIG="$sysroot/usr/bin/$triplet-python3-config" \
         EXTRA_CFLAGS="-fdebug-prefix-map=$source=$prefix/src" \
         LDFLAGS="-Wl,--disable-new-dtags,-rpath,$debian/usr/lib/$triplet,-I,$debian/$loader" \
