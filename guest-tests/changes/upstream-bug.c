@@ -1,6 +1,5 @@
 /*
- * Two bugs that the stress test found in upstream code, and that
- * guest-kernel/fixes/linux/ mends.
+ * Bugs in upstream's x86 perf code that guest-kernel/fixes/linux/ mends.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -21,6 +20,8 @@ static void check_metric_joins(bool stopped)
     struct perf_event_attr attr = slots_attr();
     int slots = event_open(&attr, -1), metric;
 
+    /* Every kernel restores the registers of a task that may use RDPMC. */
+    ring_map(slots, 0);
     event_enable(slots);
     work();
     if (stopped) {
@@ -51,6 +52,34 @@ TEST(metric_joins_running_slots, NEEDS_LATE_METRIC "read.metric. is 0,")
 {
     run_realtime();
     check_metric_joins(false);
+}
+
+/* Turns of NOPs and then of divisions, with no read in between. */
+TEST(shares_after_many_turns,
+     "needs=frozen-metrics\nfails-with=read.retiring. is")
+{
+    const long turns = 500, passes = 200;
+    const long retired = turns * passes * (100 + 1 + 2 + 1);
+    struct perf_event_attr attr = slots_attr();
+    int slots = event_open(&attr, -1), retiring;
+
+    attr.config = METRIC_CONFIG(0);
+    attr.disabled = 0;
+    retiring = event_open(&attr, slots);
+    for (long turn = 0; turn < 2 * turns; turn++) {
+        long left = passes;
+
+        event_enable(slots);
+        if (turn < turns) {
+            asm volatile("1: .fill 100, 1, 0x90; dec %0; jnz 1b" : "+r"(left));
+        } else {
+            asm volatile("1: divsd %%xmm1, %%xmm0; sqrtsd %%xmm0, %%xmm0;"
+                         "dec %0; jnz 1b"
+                         : "+r"(left)::"xmm0");
+        }
+        event_disable(slots);
+    }
+    CHECK_RANGE(event_read(retiring), retired * 0.98, retired * 1.02);
 }
 
 static void move_to_second_cpu(int thread)
