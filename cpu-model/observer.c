@@ -31,6 +31,17 @@ static void observe_stall(Timing *t, const UopTimes *times, Stall stall,
     }
 }
 
+/* Each such miss ends after the one before it, so the spans do not overlap. */
+static void observe_awaited_miss(Timing *t, Stall stall, uint64_t from,
+                                 uint64_t to)
+{
+    if (t->timeline.wanted >> GAUGE_AWAITED & 1) {
+        timeline_add(&t->timeline, GAUGE_AWAITED,
+                     later(from, t->observer.awaited_until), to, stall);
+        t->observer.awaited_until = to;
+    }
+}
+
 static void observe_load(Timing *t, const UopTimes *times)
 {
     const AccessCost *cost = &t->memory.last;
@@ -43,7 +54,11 @@ static void observe_load(Timing *t, const UopTimes *times)
                       cost->translated, times->ready);
     }
     observe_stall(t, times, STALL_LOAD, times->start, cost->translated);
-    observe_stall(t, times, stall, cost->translated, times->ready);
+    if (stall == STALL_LOAD) {
+        observe_stall(t, times, stall, cost->translated, times->ready);
+    } else if (times->ready > times->oldest) {
+        observe_awaited_miss(t, stall, cost->translated, times->ready);
+    }
 }
 
 /* Of the ports that can run an operation, the least used one does. */

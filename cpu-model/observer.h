@@ -30,6 +30,7 @@ typedef struct Observer {
     ObservedAccess access[2]; /* of the latest instruction, by AccessKind */
     ObservedAccess repeated[2];
     uint64_t fetched_line, streamed_line;
+    uint64_t awaited_until; /* the end of GAUGE_AWAITED's latest span */
     uint64_t port_uses[CORE_MAX_PORTS];
 } Observer;
 

@@ -30,8 +30,8 @@ static uint32_t timeline_gauges_of(Signals signals)
         gauges |= 1u << gauge_of(rest);
     }
     if (gauges & 1 << GAUGE_STALL) {
-        gauges |= 1 << GAUGE_EXECUTED | (signals_count(signals & unblamed) == 1)
-                                            << GAUGE_WAITING;
+        gauges |= 1 << GAUGE_EXECUTED | 1 << GAUGE_AWAITED;
+        gauges |= (signals_count(signals & unblamed) == 1) << GAUGE_WAITING;
     }
     return gauges;
 }
@@ -98,8 +98,8 @@ static void timeline_apply(Timeline *timeline, Changes *changes)
 static void timeline_pass(Timeline *timeline, uint64_t cycles)
 {
     const int32_t *levels = timeline->levels;
-    Stall stall =
-        MIN(levels[GAUGE_STALL] ?: levels[GAUGE_WAITING] > 0, STALL_STORE);
+    int32_t blamed = MAX(levels[GAUGE_STALL], levels[GAUGE_AWAITED]);
+    Stall stall = MIN(blamed ?: levels[GAUGE_WAITING] > 0, STALL_STORE);
 
     if (timeline->wanted & 1 << GAUGE_STALL && !levels[GAUGE_EXECUTED]) {
         timeline->counts[GAUGE_SIGNAL(GAUGE_STALL, stall)] += cycles;

@@ -18,6 +18,7 @@ typedef enum Gauge {
     GAUGE_EXECUTED, /* operations that start */
     GAUGE_WAITING,  /* that have issued and are not ready */
     GAUGE_STALL,    /* its level is a Stall, and only idle cycles are counted */
+    GAUGE_AWAITED,  /* the Stall of a miss that will hold up retirement */
 
     /* Loads that have started, and those of them that have missed each level */
     GAUGE_LOADS,
@@ -49,7 +50,10 @@ typedef enum Gauge {
     GAUGES
 } Gauge;
 
-/* Why no operation starts in a cycle, by what the oldest is waiting for. */
+/*
+ * Why no operation starts in a cycle, by what the oldest is waiting for. A miss
+ * that will outlast it takes the blame instead, as nothing else would help.
+ */
 typedef enum Stall {
     STALL_EMPTY, /* none has issued */
     STALL_CORE,

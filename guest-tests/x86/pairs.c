@@ -137,21 +137,26 @@ static void scattered_stores(bool cured)
     FOR_EACH_CELL(cured, *cell = 0);
 }
 
+typedef struct Body {
+    _Alignas(LINE_SIZE) long mass;
+} Body;
+
 enum {
-    SIDE = 512,
-    TILE = 8,
+    BODIES = 16 * MiB / sizeof(Body),
+    PROBES = 8,
+    TILE = 256,
 };
 
-/* The trace of a matrix's square goes along rows and columns at once. */
+/* Each probe meets each body: all of them in turn, or a tile at a time. */
 static void tiling(bool cured)
 {
-    const long(*matrix)[SIDE] = ONCE(allocate(sizeof(long[SIDE][SIDE])));
-    long tile = cured ? TILE : SIDE, sum = 0;
+    const Body *bodies = ONCE(allocate(sizeof(Body[BODIES])));
+    long tile = cured ? TILE : BODIES, sum = 0;
 
-    for (long left = 0; left < SIDE; left += tile) {
-        for (long i = 0; i < SIDE; i++) {
-            for (long j = left; j < left + tile; j++) {
-                sum += matrix[i][j] * matrix[j][i];
+    for (long first = 0; first < BODIES; first += tile) {
+        for (long probe = 0; probe < PROBES; probe++) {
+            for (long i = first; i < first + tile; i++) {
+                sum += bodies[i].mass * probe;
                 KEEP(sum);
             }
         }
