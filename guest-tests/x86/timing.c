@@ -59,12 +59,14 @@ static long finish(int fd, long warm)
 #define CHECK_NEAR(value, expected) \
     CHECK_RANGE(value, expected, (expected) + NOISE)
 
+/* To the nearest, since chance puts a few steps where the prefetcher helps. */
 static long cycles_per_step(long size)
 {
-    long lines = size / LINE_SIZE;
+    long lines = size / LINE_SIZE, steps = 2 * lines;
     void *chain = make_chain(lines, LINE_SIZE);
 
-    return COUNT(HARDWARE(CPU_CYCLES), chase(chain, 2 * lines)) / (2 * lines);
+    return (COUNT(HARDWARE(CPU_CYCLES), chase(chain, steps)) + steps / 2) /
+           steps;
 }
 
 /* The test's own process has the CPU's caches to itself. */
