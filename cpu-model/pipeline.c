@@ -83,6 +83,7 @@ void pipeline_account(Timing *t)
     t->counts[SIGNAL_WRONG_PATH_SLOTS] += wrong;
     t->counts[SIGNAL_BACKEND_SLOTS] += waited - wrong;
     p->wrong_path -= wrong;
+    p->useful += retired;
     p->retired = 0;
     p->accounted = now;
 }

@@ -50,6 +50,7 @@ typedef struct Pipeline {
     uint32_t blocked;    /* the latency of a load that is wider than a store */
     uint64_t retired;    /* ticks of slots that are not in the counts yet */
     uint64_t accounted;  /* the slots that are */
+    uint64_t useful;     /* and those of them that retired */
     uint64_t wrong_path; /* slots that the backend's next waits stand for */
 
     PortUses uses[OPERATIONS];
@@ -66,6 +67,12 @@ void pipeline_account(Timing *t);
 void pipeline_take_wrong_path(Timing *t, uint64_t resolved);
 
 void pipeline_rewind_window(Pipeline *p);
+
+/* The slots that have ever retired. */
+static inline uint64_t pipeline_useful(const Pipeline *p)
+{
+    return p->useful + p->retired / p->slot;
+}
 
 /* Hold up issue and retirement for @slots, which the caller has counted. */
 static inline void pipeline_delay(Pipeline *p, uint64_t slots)

@@ -15,9 +15,10 @@
 /*
  * Linux rotates events that do not fit the counters, and scales their counts by
  * time. That is right only if the CPU is as fast for one as for another, so
- * what one of them needs stays on for so many cycles.
+ * what one of them needs stays on until so many slots have retired. That takes
+ * a second or two, which is several rounds of TopDown's deepest level.
  */
-#define LINGER_CYCLES (UINT64_C(1) << 26)
+#define LINGER_SLOTS (UINT64_C(1) << 23)
 
 const char *timing_check_size(TimingStore store, uint64_t size)
 {
@@ -109,13 +110,14 @@ void timing_want(Timing *t, Signals signals)
     t->observed |= each;
     t->observed_ports |= bank == BANK_PORTS;
     t->observed_decoding = true;
-    t->observed_until = t->pipeline.clock + ticks(LINGER_CYCLES);
+    t->observed_until = pipeline_useful(&t->pipeline) + LINGER_SLOTS;
     timing_set_leads(t, t->leads);
 }
 
 void timing_relax(Timing *t)
 {
-    if (t->observed_decoding && t->pipeline.clock > t->observed_until) {
+    if (t->observed_decoding &&
+        pipeline_useful(&t->pipeline) > t->observed_until) {
         timeline_stop(&t->timeline);
         t->observed = t->observed_ports = t->observed_decoding = false;
         timing_set_leads(t, t->leads);

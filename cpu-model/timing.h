@@ -28,12 +28,12 @@ struct Timing {
     uint8_t level; /* of the latest instruction */
     bool leads;    /* it has INSN_LEADS */
     /* What counters need of observer.c: */
-    bool observed;          /* every instruction */
-    bool observed_ports;    /* and which port it takes */
-    bool observed_decoding; /* those that are not decoded already */
-    uint64_t observed_until;
-    uint64_t *counts;  /* those of .level, by Signal */
-    InOrder *in_order; /* if set, it stands in for all from .memory on */
+    bool observed;           /* every instruction */
+    bool observed_ports;     /* and which port it takes */
+    bool observed_decoding;  /* those that are not decoded already */
+    uint64_t observed_until; /* a value of pipeline_useful() */
+    uint64_t *counts;        /* those of .level, by Signal */
+    InOrder *in_order;       /* if set, it stands in for all from .memory on */
     Timeline timeline;
     Observer observer;
     CoreTiming core;
