@@ -215,7 +215,7 @@ static void test_signals_agree(const void *core)
                totals);
     g_assert_cmpuint(SUM(SIGNAL_RANGE(RETIRED_L1, RETIRED_PENDING)), ==,
                      SUM(SIGNALS(LOADS)));
-    ASSERT_CLOSE(SUM(SIGNAL_RANGE(RETIRING_SLOTS, BACKEND_SLOTS)) /
+    ASSERT_CLOSE((double)SUM(SIGNAL_RANGE(RETIRING_SLOTS, BACKEND_SLOTS)) /
                      ((const CoreTiming *)core)->width,
                  SUM(SIGNALS(CYCLES)));
     for (Gauge gauge = 0; gauge < GAUGES; gauge++) {

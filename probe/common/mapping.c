@@ -21,8 +21,7 @@ static const CPUTLBEntryFull *probe_find_page(CPUState *cpu, uint64_t address,
     const CPUTLBEntry *entry = &fast->table[index];
     uint64_t tag = code ? entry->addr_code : entry->addr_read;
 
-    return (tag & (TARGET_PAGE_MASK | TLB_INVALID_MASK)) ==
-                   (address & TARGET_PAGE_MASK)
+    return !(tag & TLB_INVALID_MASK) && !((tag ^ address) >> TARGET_PAGE_BITS)
                ? &cpu->neg.tlb.d[mmu_idx].fulltlb[index]
                : NULL;
 }
@@ -33,7 +32,7 @@ bool probe_map(Timing *t, uint64_t address, bool code, Mapping *mapping)
     const CPUTLBEntryFull *page = probe_find_page(vcpu->cpu, address, code);
 
     if (page) {
-        mapping->physical = page->phys_addr | (address & ~TARGET_PAGE_MASK);
+        mapping->physical = page->phys_addr | address % (1 << TARGET_PAGE_BITS);
         mapping->page_bits = page->lg_page_size;
     } else if (!probe_target_walk(vcpu, address, code, mapping)) {
         return false;

@@ -37,12 +37,13 @@ static bool probe_x86_walk_long(CPUState *cpu, uint64_t address,
 bool probe_target_walk(ProbeCpu *vcpu, uint64_t address, bool code,
                        Mapping *mapping)
 {
+    uint64_t offset = address % (1 << PAGE_BITS);
     hwaddr page;
 
     if (cpu_env(vcpu->cpu)->hflags & HF_LMA_MASK) {
         return probe_x86_walk_long(vcpu->cpu, address, mapping);
     }
-    page = cpu_get_phys_page_debug(vcpu->cpu, address & TARGET_PAGE_MASK);
-    *mapping = (Mapping){page | (address & ~TARGET_PAGE_MASK), PAGE_BITS};
+    page = cpu_get_phys_page_debug(vcpu->cpu, address - offset);
+    *mapping = (Mapping){page | offset, PAGE_BITS};
     return page != (hwaddr)-1;
 }
