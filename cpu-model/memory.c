@@ -172,7 +172,9 @@ static uint64_t memory_miss(Timing *t, const Access *access, uint64_t line,
     Memory *m = &t->memory;
     AccessCost cost;
     uint64_t marks = memory_request(t, access, line, &cost), filled;
-    uint64_t asked = memory_time_miss(t, access, &cost, start, &filled);
+    const LostLine *lost = &m->lost[line % LOST_LINES];
+    uint64_t earliest = lost->line == line ? later(start, lost->time) : start;
+    uint64_t asked = memory_time_miss(t, access, &cost, earliest, &filled);
     uint64_t arrival = filled - ticks(t->core.latency[SOURCE_L1]);
 
     if (access->kind == ACCESS_STORE) {
@@ -332,6 +334,8 @@ bool memory_read_mail(Timing *t)
     for (guint i = 0; i < mail->len; i++) {
         Letter letter = g_array_index(mail, Letter, i);
 
+        t->memory.lost[letter.line % LOST_LINES] =
+            (LostLine){letter.line, t->pipeline.clock};
         if (letter.kind == LETTER_DROP) {
             memory_drop(t, letter.line);
         } else if (letter.kind == LETTER_SHARE) {

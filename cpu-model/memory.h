@@ -15,6 +15,7 @@
 
 #define KNOWN_LINES 2048
 #define RECENT_STORES 256
+#define LOST_LINES 64
 
 /* Some of the lines in the data cache, by their low bits, as for KnownPages. */
 typedef struct KnownLine {
@@ -28,6 +29,14 @@ typedef struct RecentStores {
     uint64_t times[RECENT_STORES]; /* when its data is there */
     uint8_t last_bytes[RECENT_STORES];
 } RecentStores;
+
+/*
+ * A line that another CPU has asked for, and when. Issue runs ahead of that
+ * time, but a request for the line cannot: it would have been served too soon.
+ */
+typedef struct LostLine {
+    uint64_t line, time;
+} LostLine;
 
 /* What became of an access. Of one that is split, the worse of its halves. */
 typedef struct AccessCost {
@@ -51,6 +60,7 @@ typedef struct Memory {
     uint64_t bus_free; /* when memory can send another line */
     uint64_t buffers_free[CORE_MAX_FILL_BUFFERS];
     size_t latest_buffer;
+    LostLine lost[LOST_LINES]; /* by their low bits */
     Cache l1, l2;
     MissHistory misses[2]; /* data, code */
     LlcMember member;

@@ -165,6 +165,18 @@ static void test_lines_move(void)
     g_assert_cmpint(source_of(b, &load), ==, SOURCE_MEMORY);
 }
 
+/* The load issues long before the chase ends, but the line was here then. */
+static void test_lost_line_is_waited_for(void)
+{
+    g_autoptr(Retire) a = warm_cpu(), b = warm_cpu();
+
+    step(a, &load, DATA);
+    step(a, &chase, RIG_HUGE + 4 * KIB);
+    step(b, &store, DATA);
+    step(a, &load, RIG_HUGE);
+    g_assert_cmpuint(CYCLES(a, step(a, &load, DATA)), ==, 75);
+}
+
 static void *store_often(void *r)
 {
     for (int i = 0; i < 100000; i++) {
@@ -212,6 +224,7 @@ int main(int argc, char **argv)
     g_test_add_func("/memory/huge-pages", test_huge_pages);
     g_test_add_func("/memory/scans", test_last_level_resists_scans);
     g_test_add_func("/memory/lines-move", test_lines_move);
+    g_test_add_func("/memory/lost-line", test_lost_line_is_waited_for);
     g_test_add_func("/memory/no-letter-is-lost", test_no_letter_is_lost);
     g_test_add_func("/memory/store-to-code", test_store_to_code);
     return g_test_run();
