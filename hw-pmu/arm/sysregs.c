@@ -171,6 +171,49 @@ static void pmuv3_pmcr_reset(CPUARMState *env, const ARMCPRegInfo *ri)
     pmuv3_update_interrupt(pmu);
 }
 
+/* Where in the CPU the bits of a PMCEID register lie. */
+typedef struct EventBits {
+    uint64_t *word;
+    int first, count;
+} EventBits;
+
+/* AArch64 has the last two in the upper halves of the first two. */
+static EventBits pmuv3_pmceid_bits(CPUARMState *env, const ARMCPRegInfo *ri)
+{
+    int number = g_ascii_digit_value(ri->name[strlen("PMCEID")]);
+    ARMCPU *cpu = env_archcpu(env);
+
+    return (EventBits){number % 2 ? &cpu->pmceid1 : &cpu->pmceid0,
+                       number / 2 * 32,
+                       ri->state == ARM_CP_STATE_AA64 ? 64 : 32};
+}
+
+static uint64_t pmuv3_pmceid_read(CPUARMState *env, const ARMCPRegInfo *ri)
+{
+    EventBits bits = pmuv3_pmceid_bits(env, ri);
+
+    return extract64(*bits.word, bits.first, bits.count);
+}
+
+static void pmuv3_pmceid_load(CPUARMState *env, const ARMCPRegInfo *ri,
+                              uint64_t value)
+{
+    EventBits bits = pmuv3_pmceid_bits(env, ri);
+
+    *bits.word = deposit64(*bits.word, bits.first, bits.count, value);
+}
+
+static void pmuv3_pmceid_reset(CPUARMState *env, const ARMCPRegInfo *ri)
+{
+    const Core *core = ((const Pmuv3 *)ri->opaque)->core;
+    ARMCPU *cpu = env_archcpu(env);
+
+    cpu->pmceid0 =
+        deposit64(pmuv3_pmceid(core, 0), 32, 32, pmuv3_pmceid(core, 2));
+    cpu->pmceid1 =
+        deposit64(pmuv3_pmceid(core, 1), 32, 32, pmuv3_pmceid(core, 3));
+}
+
 static void pmuv3_take_over_register(void *key, void *value, void *opaque)
 {
     ARMCPRegInfo *ri = value;
@@ -178,14 +221,12 @@ static void pmuv3_take_over_register(void *key, void *value, void *opaque)
     Target target;
 
     if (g_str_has_prefix(ri->name, "PMCEID")) {
-        unsigned number = g_ascii_digit_value(ri->name[strlen("PMCEID")]);
-
-        ri->resetvalue = pmuv3_pmceid(pmu->core, number);
-        /* AArch64 has the last two in the upper halves of the first two. */
-        if (ri->state == ARM_CP_STATE_AA64) {
-            ri->resetvalue |= (uint64_t)pmuv3_pmceid(pmu->core, number + 2)
-                              << 32;
-        }
+        /* A constant would refuse a snapshot that has other events. */
+        ri->type &= ~ARM_CP_CONST;
+        ri->opaque = pmu;
+        ri->readfn = pmuv3_pmceid_read;
+        ri->raw_writefn = pmuv3_pmceid_load;
+        ri->resetfn = pmuv3_pmceid_reset;
     } else if (g_str_equal(ri->name, "MDCR_EL2") && ri->writefn) {
         ri->opaque = pmu;
         ri->writefn = pmuv3_mdcr_el2_write;
