@@ -238,14 +238,25 @@ TEST(branch_broadcast, BOARD)
                 taken + 2 * tally.gaps + tally.syncs + 1);
 }
 
-/* A round costs 21.25 cycles. A gap drops less than the threshold of 256. */
-TEST(cycle_counts, BOARD)
+/* A gap drops less than the threshold of 256. */
+static void check_cycle_counts(double each_round)
 {
-    const uint64_t n = 100000, expected = n * 85 / 4;
+    const uint64_t n = 100000, expected = n * each_round;
     Tally tally = trace(trace_attr(CYCLE_COUNTS), divide, n, NULL);
 
     CHECK_EQ(tally.instructions, 3 * n + 1);
     CHECK_RANGE(tally.cycles, expected - 256 * tally.gaps, expected * 1.02);
+}
+
+/* The divider takes a new division every 12 cycles. */
+TEST(cycle_counts, BOARD)
+{
+    check_cycle_counts(12);
+}
+
+TEST(in_order_cycle_counts, BOARD "\nset=in-order=on")
+{
+    check_cycle_counts(21.25);
 }
 
 /* Counting cycles for the trace must leave nothing for the PMU to find. */
