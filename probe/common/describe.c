@@ -51,11 +51,11 @@ ProbeGen *probe_gen_begin(DisasContextBase *db, const ProbeGenSetup *setup)
     gen->counted = tier;
     gen->modelled = tier & TIER_MODEL;
     /*
-     * QEMU asks for a block of one instruction when that instruction must run
-     * next, so such a block must not be one that can decline to start.
+     * QEMU asks for a block of a given length when that block must run next, as
+     * before a deadline of -icount. It asks only once, so the block must not be
+     * one that can decline to start.
      */
-    gen->careful =
-        tier & TIER_CAREFUL || (tier && (cflags & CF_COUNT_MASK) == 1);
+    gen->careful = tier & TIER_CAREFUL || (tier && cflags & CF_COUNT_MASK);
     gen->scratch = tcg_temp_new_ptr();
     gen->exit_count = 0;
     return gen;
