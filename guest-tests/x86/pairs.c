@@ -307,13 +307,13 @@ static inline void count_up(int cpu, char *start)
     }
 }
 
-__attribute__((noinline, flatten)) static void *count_first(void *start)
+__attribute__((flatten)) static void *count_first(void *start)
 {
     count_up(0, start);
     return NULL;
 }
 
-__attribute__((noinline, flatten)) static void *count_second(void *start)
+__attribute__((flatten)) static void *count_second(void *start)
 {
     count_up(1, start);
     return NULL;
@@ -321,15 +321,15 @@ __attribute__((noinline, flatten)) static void *count_second(void *start)
 
 static void count_in_two_threads(bool cured, size_t lines, long count)
 {
-    long *first = &counters->first;
+    void *(*first)(void *) = count_first;
     pthread_t other;
 
-    KEEP(first);
+    KEEP(first); /* or it would be cloned, under another name */
     counters_used = lines;
     turns = count;
     pthread_create(&other, NULL, count_second,
                    cured ? &counters->padded : &counters->second);
-    count_first(first);
+    first(&counters->first);
     pthread_join(other, NULL);
 }
 
