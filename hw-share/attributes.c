@@ -124,6 +124,7 @@ int share_getattr(ShareRequest *request)
     struct fuse_attr_out *out = share_reply(request, sizeof(*out));
     struct stat status;
 
+    out->attr_valid = share_validity(request->node->key.folder);
     if (request->node->id == FUSE_ROOT_ID) {
         out->attr = (struct fuse_attr){
             .ino = FUSE_ROOT_ID, .mode = S_IFDIR | 0555, .nlink = 1};

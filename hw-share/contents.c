@@ -23,6 +23,9 @@ void share_reply_opened(ShareRequest *request, int fd, int flags)
 
     out->fh = share_handle_take(request->server, fd);
     out->open_flags = (flags & O_ACCMODE) == O_RDONLY ? FOPEN_NOFLUSH : 0;
+    if (share_validity(request->node->key.folder)) {
+        out->open_flags |= FOPEN_KEEP_CACHE | FOPEN_CACHE_DIR;
+    }
 }
 
 int share_open(ShareRequest *request)

@@ -5,25 +5,31 @@
  *
  *   fsdevs  the ids of -fsdev options, separated by ':'. Only their path and
  *           readonly count. Each is an entry of the top folder
+ *   settled those of the ids whose files the guest may cache
  *   tag     the name under which the guest mounts the device
  *   owner   the guest's uid for the user who runs QEMU
  *   epoch   makes the files deterministic, as ShareConfig describes
+ *   pause   stops the machine at the guest's first request, and serves that
+ *           when the machine goes on, in this QEMU or in another
  *
- * A machine can be saved as long as the guest has not mounted the device.
+ * A machine can be saved as long as no mount has been served.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
 
 #include "fsdev/qemu-fsdev.h"
+#include "hw/core/cpu.h"
 #include "hw/qdev-properties.h"
 #include "hw/virtio/virtio-pci.h"
 #include "hw/virtio/virtio.h"
 #include "qapi/error.h"
 #include "qemu/error-report.h"
+#include "qemu/guest-random.h"
 #include "qemu/iov.h"
 #include "qemu/timer.h"
 #include "standard-headers/linux/virtio_fs.h"
+#include "system/runstate.h"
 
 #include "hw-common/note.h"
 #include "hw-share/server.h"
@@ -39,7 +45,8 @@ OBJECT_DECLARE_SIMPLE_TYPE(VirtioSharePci, VIRTIO_SHARE_PCI)
 
 struct VirtioShare {
     VirtIODevice parent;
-    char *fsdevs, *tag;
+    char *fsdevs, *settled, *tag;
+    bool pause, asked;
     ShareConfig config;
     ShareServer *server;
     void *request, *reply;
@@ -68,7 +75,7 @@ static void virtio_share_data_lost(const char *path, int error)
     told = true;
 }
 
-static void virtio_share_notified(VirtIODevice *vdev, VirtQueue *queue)
+static void virtio_share_serve(VirtIODevice *vdev, VirtQueue *queue)
 {
     VirtioShare *share = VIRTIO_SHARE(vdev);
     VirtQueueElement *element;
@@ -85,6 +92,37 @@ static void virtio_share_notified(VirtIODevice *vdev, VirtQueue *queue)
         g_free(element);
     }
     virtio_notify(vdev, queue);
+}
+
+static void virtio_share_notified(VirtIODevice *vdev, VirtQueue *queue)
+{
+    VirtioShare *share = VIRTIO_SHARE(vdev);
+    bool first = !share->asked;
+
+    share->asked = true;
+    /* A snapshot lacks the state of -seed, so start afresh as its QEMU does. */
+    if (first && share->config.epoch && current_cpu) {
+        qemu_guest_random_seed_thread_part2(current_cpu->random_seed);
+    }
+    if (first && share->pause) {
+        vm_stop(RUN_STATE_PAUSED);
+    } else {
+        virtio_share_serve(vdev, queue);
+    }
+}
+
+/* This is also called when the machine goes on, before its CPUs do. */
+static void virtio_share_set_status(VirtIODevice *vdev, uint8_t status)
+{
+    for (int i = 0; i < QUEUES; i++) {
+        VirtQueue *queue = virtio_get_queue(vdev, i);
+
+        if (vdev->vm_running && status & VIRTIO_CONFIG_S_DRIVER_OK &&
+            !virtio_queue_empty(queue)) {
+            VIRTIO_SHARE(vdev)->asked = true;
+            virtio_share_serve(vdev, queue);
+        }
+    }
 }
 
 static void virtio_share_get_config(VirtIODevice *vdev, uint8_t *bytes)
@@ -111,17 +149,23 @@ static void virtio_share_reset(VirtIODevice *vdev)
 static bool virtio_share_add_folders(VirtioShare *share, Error **errp)
 {
     g_auto(GStrv) ids = g_strsplit(share->fsdevs, ":", -1);
+    g_auto(GStrv) settled = g_strsplit(share->settled ?: "", ":", -1);
 
     for (char **id = ids; *id; id++) {
         const FsDriverEntry *fsdev = get_fsdev_fsentry(*id);
+        ShareAccess access = SHARE_WRITABLE;
         int error;
 
         if (!fsdev || !fsdev->path) {
             error_setg(errp, "no -fsdev with a path has the id '%s'", *id);
             return false;
         }
-        error = share_server_add(share->server, *id, fsdev->path,
-                                 fsdev->export_flags & V9FS_RDONLY);
+        if (g_strv_contains((const char **)settled, *id)) {
+            access = SHARE_SETTLED;
+        } else if (fsdev->export_flags & V9FS_RDONLY) {
+            access = SHARE_READ_ONLY;
+        }
+        error = share_server_add(share->server, *id, fsdev->path, access);
         if (error) {
             error_setg_errno(errp, -error, "cannot share %s", fsdev->path);
             return false;
@@ -175,6 +219,8 @@ static const VMStateDescription virtio_share_vmstate = {
 
 static const Property virtio_share_properties[] = {
     DEFINE_PROP_STRING("fsdevs", VirtioShare, fsdevs),
+    DEFINE_PROP_STRING("settled", VirtioShare, settled),
+    DEFINE_PROP_BOOL("pause", VirtioShare, pause, false),
     DEFINE_PROP_STRING("tag", VirtioShare, tag),
     DEFINE_PROP_UINT32("owner", VirtioShare, config.owner, 0),
     DEFINE_PROP_UINT32("epoch", VirtioShare, config.epoch, 0),
@@ -192,6 +238,7 @@ static void virtio_share_class_init(ObjectClass *class, void *data)
     set_bit(DEVICE_CATEGORY_STORAGE, dc->categories);
     vdc->realize = virtio_share_realize;
     vdc->reset = virtio_share_reset;
+    vdc->set_status = virtio_share_set_status;
     vdc->get_config = virtio_share_get_config;
     vdc->get_features = virtio_share_get_features;
 }

@@ -19,8 +19,10 @@ static int share_reply_entry(ShareRequest *request, const ShareFolder *folder,
     struct stat status;
     ShareNode *node;
 
+    out->entry_valid = out->attr_valid = share_validity(folder);
     if (fd < 0) {
-        return -errno;
+        /* Node 0 is how the guest is told to remember that there is none. */
+        return errno == ENOENT && out->entry_valid ? 0 : -errno;
     }
     if (fstat(fd, &status) < 0) {
         int error = -errno;

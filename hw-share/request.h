@@ -18,7 +18,7 @@
 typedef struct ShareFolder {
     char *name;
     int fd;
-    bool read_only;
+    ShareAccess access;
 } ShareFolder;
 
 /* Which file of the host, and through which shared folder. */
@@ -110,7 +110,13 @@ uint64_t share_handle_take(ShareServer *server, int fd);
 
 static inline bool share_node_is_read_only(const ShareNode *node)
 {
-    return !node->key.folder || node->key.folder->read_only;
+    return !node->key.folder || node->key.folder->access != SHARE_WRITABLE;
+}
+
+/* For how many seconds the guest may keep what it learns of @folder's files. */
+static inline uint64_t share_validity(const ShareFolder *folder)
+{
+    return folder && folder->access == SHARE_SETTLED ? INT32_MAX : 0;
 }
 
 /* attributes.c */

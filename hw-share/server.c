@@ -40,7 +40,8 @@ static int share_init(ShareRequest *request)
         /* With no flag for locks, the guest keeps them among its own tasks. */
         .flags = in->flags &
                  (FUSE_ATOMIC_O_TRUNC | FUSE_BIG_WRITES | FUSE_DONT_MASK |
-                  FUSE_AUTO_INVAL_DATA | FUSE_PARALLEL_DIROPS | FUSE_MAX_PAGES),
+                  FUSE_AUTO_INVAL_DATA | FUSE_PARALLEL_DIROPS | FUSE_MAX_PAGES |
+                  FUSE_CACHE_SYMLINKS),
         .max_write = SHARE_MAX_DATA,
         .max_pages = SHARE_MAX_DATA / GUEST_PAGE_SIZE,
         .time_gran = 1,
@@ -220,16 +221,16 @@ void share_server_free(ShareServer *server)
 }
 
 int share_server_add(ShareServer *server, const char *name, const char *path,
-                     bool read_only)
+                     ShareAccess access)
 {
-    int fd = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    int fd = open(path, O_PATH | O_CLOEXEC);
     ShareFolder *folder;
 
     if (fd < 0) {
         return -errno;
     }
     folder = g_new(ShareFolder, 1);
-    *folder = (ShareFolder){g_strdup(name), fd, read_only};
+    *folder = (ShareFolder){g_strdup(name), fd, access};
     g_ptr_array_add(server->folders, folder);
     return 0;
 }

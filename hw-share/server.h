@@ -5,7 +5,8 @@
  * Each request is one or two system calls on a descriptor, made before the
  * reply. So the guest's descriptors keep their files whatever becomes of the
  * names, and a write that has returned is on the host. The guest may cache no
- * name and no attribute, and drops a file's pages whenever it opens the file.
+ * name and no attribute, and drops a file's pages whenever it opens the file,
+ * unless the folder is settled.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -36,14 +37,20 @@ typedef struct ShareConfig {
     void (*data_lost)(const char *path, int error);
 } ShareConfig;
 
+typedef enum {
+    SHARE_WRITABLE,
+    SHARE_READ_ONLY,
+    SHARE_SETTLED, /* read-only, and the guest may keep all that it has seen */
+} ShareAccess;
+
 typedef struct ShareServer ShareServer;
 
 ShareServer *share_server_new(const ShareConfig *config);
 void share_server_free(ShareServer *server);
 
-/* Show the host's @path as @name. Returns 0 or a negative errno. */
+/* Show the host's folder or file as @name. Returns 0 or a negative errno. */
 int share_server_add(ShareServer *server, const char *name, const char *path,
-                     bool read_only);
+                     ShareAccess access);
 
 /*
  * Serve one request. @reply has room for SHARE_MAX_MESSAGE bytes. Returns how

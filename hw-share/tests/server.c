@@ -113,7 +113,8 @@ int main(int argc, char **argv)
                    "touch outside; mkdir inside; cd inside; echo text >file;"
                    "ln -s .. link; mkfifo pipe"));
     server = share_server_new(&(ShareConfig){.clock_ns = no_clock});
-    g_assert_cmpint(share_server_add(server, "mine", "inside", true), ==, 0);
+    g_assert_cmpint(share_server_add(server, "mine", "inside", SHARE_READ_ONLY),
+                    ==, 0);
     g_test_add_func("/server/stays-inside", test_stays_inside);
     g_test_add_func("/server/forget", test_forget);
     g_test_add_func("/server/read-only", test_read_only);
