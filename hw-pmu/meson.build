@@ -36,5 +36,6 @@ arm_pmu_sources = files(
 
 arm_device_sources = files(
   'arm/device.c',
+  'arm/fdt.c',
   'arm/sysregs.c',
 )

@@ -207,7 +207,6 @@ TEST(user_read, BOARD)
     Ring *ring;
     int fd;
 
-    write_text("/proc/sys/kernel/perf_user_access", "1");
     attr.config1 = CONFIG1_USER_READ;
     fd = event_open(&attr, -1);
     ring = ring_map(fd, 0);
@@ -216,7 +215,6 @@ TEST(user_read, BOARD)
     asm volatile("mrs %0, pmevcntr0_el0; nop; nop; nop; mrs %1, pmevcntr0_el0"
                  : "=r"(before), "=r"(after));
     CHECK_EQ((uint32_t)(after - before), 4);
-    write_text("/proc/sys/kernel/perf_user_access", "0");
 }
 
 /* The divider takes a new division every 12 cycles. */
@@ -241,7 +239,6 @@ TEST(two_reads_of_the_cycles_differ, BOARD)
     uint64_t first, second;
     int fd;
 
-    write_text("/proc/sys/kernel/perf_user_access", "1");
     attr.config1 = CONFIG1_CHAINED | CONFIG1_USER_READ;
     fd = event_open(&attr, -1);
     ring_map(fd, 0);
@@ -251,7 +248,6 @@ TEST(two_reads_of_the_cycles_differ, BOARD)
                      : "=r"(first), "=r"(second));
         CHECK(first != second, "both reads gave %" PRIu64, first);
     }
-    write_text("/proc/sys/kernel/perf_user_access", "0");
 }
 
 TEST(mispredictions, BOARD)

@@ -6,9 +6,11 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
+#include "hw/boards.h"
 #include "migration/vmstate.h"
 #include "qapi/error.h"
 
+#include "hw-pmu/arm/fdt.h"
 #include "hw-pmu/arm/sysregs.h"
 #include "hw-pmu/cores.h"
 #include "hw-pmu/device.h"
@@ -82,6 +84,9 @@ static void pmuv3_device_realize(DeviceState *dev, Error **errp)
             vmstate_register(NULL, cpu->cpu_index, &vmstate_pmuv3,
                              pmuv3_attach(ARM_CPU(cpu), core));
         }
+    }
+    if (current_machine->fdt) {
+        pmu_device_describe_caches(device, current_machine->fdt);
     }
 }
 
