@@ -5,10 +5,10 @@
 # shellcheck source=scripts/lib/sysroot.sh
 . "$(dirname "${BASH_SOURCE[0]}")/sysroot.sh"
 
-# build_perf SOURCE OBJECTS IMAGE, after use_sysroot
+# build_perf SOURCE OBJECTS IMAGE [with-module], after use_sysroot
 build_perf() {
     local source=$1 objects=$2 prefix=/opt/perfboard/perf features
-    local layer=$2/layer debian=/opt/perfboard/debian loader
+    local layer=$2/layer debian=/opt/perfboard/debian loader module=()
     case $arch in
     x86_64) features=(BUILD_BPF_SKEL=1 JEVENTS_MODEL=icelake) ;;
     aarch64) features=(BUILD_BPF_SKEL=0) ;;
@@ -16,6 +16,8 @@ build_perf() {
     # The Debian image is mounted at $debian under any root, so perf takes its
     # libraries from there and runs on the user's own root tree too.
     loader=$(cd "$sysroot" && echo "usr/lib/$triplet"/ld-linux-*)
+    [[ -z ${4:-} ]] || module=("$objects/python/perf.so" PYTHON_EXTENSION_SUFFIX=.so
+        PYTHON_WORD="$top/scripts/steps/perf-module")
     mkdir -p "$objects"
     # Unless it is told DEBUG=0, perf builds its libraries without optimization.
     PKG_CONFIG_SYSROOT_DIR=$sysroot \
@@ -27,7 +29,8 @@ build_perf() {
         EXTRA_CFLAGS="-fdebug-prefix-map=$source=$prefix/src" \
         LDFLAGS="-Wl,--disable-new-dtags,-rpath,$debian/usr/lib/$triplet,-I,$debian/$loader" \
         HOST_LDFLAGS= CORESIGHT=1 NO_LIBLLVM=1 NO_RUST=1 NO_JVMTI=1 NO_SHELLCHECK=1 NO_LIBPFM4=1 \
-        NO_BABELTRACE2=1 NO_LIBDEBUGINFOD=1 NO_SDT=1 "${features[@]}" "$objects/perf"
+        NO_BABELTRACE2=1 NO_LIBDEBUGINFOD=1 NO_SDT=1 "${features[@]}" "$objects/perf" \
+        "${module[@]}"
 
     rm -rf "$layer"
     install -D "$objects/perf" "$layer$prefix/bin/perf"
@@ -39,6 +42,8 @@ build_perf() {
     cp -r "$source/tools/perf/tests/workloads" "$layer$prefix/src/tools/perf/tests"
     install -D -m 644 "$source/tools/perf/Documentation/tips.txt" \
         "$layer$prefix/share/doc/perf-tip/tips.txt"
+    [[ -z ${4:-} ]] || install -D "$objects/python/perf.so" \
+        "$layer/usr/lib/python3/dist-packages/perf.cpython-313-$triplet.so"
     pack_image "$layer" "$3.new"
     mv "$3.new" "$3"
 }
