@@ -6,23 +6,34 @@
 # shellcheck source=scripts/lib/stage.sh
 . "$(dirname "${BASH_SOURCE[0]}")/stage.sh"
 
+# The release of Debian that the guest, the firmware and QEMU's Meson come from.
+# shellcheck disable=SC2034
+guest_suite=trixie
+
+# The user's mirror, or else the host's own, or else the one that debootstrap uses.
 debian_mirror() {
     local codename mirror=${PERFBOARD_MIRROR:-}
     if [[ -z $mirror ]]; then
         codename=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
         # shellcheck disable=SC2016
-        mirror=$(apt-get indextargets --format '$(REPO_URI)' \
+        mirror=$(apt-get -o APT::Default-Release= indextargets --format '$(REPO_URI)' \
             'Origin: Debian' "Codename: $codename" | sed -n 1p)
     fi
-    [[ -n $mirror ]] || die "apt knows no Debian mirror: run 'apt-get update'," \
-        "or set PERFBOARD_MIRROR to a mirror's URL"
+    [[ -n $mirror ]] || mirror=$(sed -n 's/^DEF_MIRROR="\(.*\)"$/\1/p' /usr/sbin/debootstrap)
+    [[ -n $mirror ]] || die "no Debian mirror is known: set PERFBOARD_MIRROR to one's URL"
     echo "$mirror"
+}
+
+# Of the host's settings, only those for reaching a mirror carry over.
+apt_settings() {
+    echo 'Dir::Etc::Main "/dev/null"; Dir::Etc::Parts "/dev/null";'
+    apt-config dump --no-empty Acquire::{http,https,ftp,ForceIPv4,Check-Valid-Until,Check-Date}
 }
 
 # use_apt TYPE ARCH SUITE...: point `archive` at fresh indexes of these suites.
 use_apt() {
     local type=$1 apt_arch=$2 suite mirror
-    local keyring=/usr/share/keyrings/debian-archive-keyring.gpg
+    local keyring=${PERFBOARD_KEYRING:-/usr/share/keyrings/debian-archive-keyring.gpg}
     shift 2
     apt_state=$cache/apt/$type-$apt_arch-$1
     mirror=$(debian_mirror)
@@ -31,6 +42,7 @@ use_apt() {
     for suite; do
         echo "$type [signed-by=$keyring] $mirror $suite main"
     done >"$apt_state/sources.list"
+    apt_settings >"$apt_state/apt.conf"
     apt_options=(
         -o "Dir::Etc::sourcelist=$apt_state/sources.list"
         -o Dir::Etc::sourceparts=- -o Dir::Etc::preferencesparts=/dev/null
@@ -45,7 +57,7 @@ use_apt() {
 
 # archive apt-get|apt-cache ARG...
 archive() {
-    "$1" "${apt_options[@]}" -q "${@:2}"
+    APT_CONFIG=$apt_state/apt.conf "$1" "${apt_options[@]}" -q "${@:2}"
 }
 
 # unpack_packages DIR PACKAGE...: unpack just these packages.

@@ -11,6 +11,7 @@ qemu_flags=(
     --without-default-features --without-default-devices
     --with-devices-x86_64=perfboard --with-devices-aarch64=perfboard
     --enable-tcg --enable-fdt=system --enable-plugins --enable-virtfs --enable-attr
+    --enable-slirp
     --disable-download --disable-docs --disable-install-blobs --disable-werror
     --disable-debug-info --disable-qom-cast-debug "--cc=ccache cc"
     --disable-stack-protector --extra-cflags=-fzero-call-used-regs=skip
@@ -18,7 +19,7 @@ qemu_flags=(
 
 # QEMU needs a newer Meson than Debian 12 has. It is unpacked, not installed.
 fetch_meson() {
-    use_apt deb "$(dpkg --print-architecture)" bookworm-backports
+    use_apt deb "$(dpkg --print-architecture)" "$guest_suite"
     unpack_packages "$1" meson python3-pycotap
 }
 
@@ -30,7 +31,7 @@ fill_meson() {
 # files hold absolute paths, so the cache keeps one tree for each set of flags.
 use_qemu_tree() {
     qemu_flags+=("$@")
-    product meson bookworm-backports fill_meson
+    product meson "$guest_suite" fill_meson
     export PYTHONPATH=$product/usr/lib/python3/dist-packages
     use_source qemu
     work=$trees/qemu-$({ echo "$source_key ${qemu_flags[*]}" && cc --version; } | key)

@@ -5,8 +5,6 @@
 # shellcheck source=scripts/lib/debian.sh
 . "$(dirname "${BASH_SOURCE[0]}")/debian.sh"
 
-guest_suite=trixie
-
 # words FILE: the package names in a list, one a line.
 words() {
     list "$1" | xargs -n 1

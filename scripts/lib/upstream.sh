@@ -5,23 +5,44 @@
 # shellcheck source=scripts/lib/debian.sh
 . "$(dirname "${BASH_SOURCE[0]}")/debian.sh"
 
-# fetch_source DIR: download and unpack the source that $pin describes.
+# download_source NAME SUITE SERIES VERSION SUM: a tarball, into this folder.
+download_source() {
+    local name=$1 suite=$2 series=$3 version=$4 sum=$5
+    use_apt deb-src "$(dpkg --print-architecture)" "$suite" || return
+    if archive apt-get source --download-only --tar-only "$name=$version"; then
+        sha256sum --check <<<"$sum $(echo ./*.orig.tar.xz)"
+        return
+    fi
+    # Debian drops point releases. The signed index vouches for the newest.
+    version=$(archive apt-cache showsrc --only-source "$name" |
+        awk -v s="$series." '$1 == "Version:" && index($2, s) == 1 { print $2 }' |
+        sort -V | tail -n 1)
+    rm -f ./*.tar.*
+    [[ -n $version ]] && archive apt-get source --download-only --tar-only "$name=$version" &&
+        echo "$version" >replacement
+}
+
+# How the user can supply the source that $pin describes.
+tarball_advice() {
+    local name version sum
+    read -r name _ _ version sum <<<"$pin"
+    version=${version#*:}
+    echo "set PERFBOARD_${name^^}_TARBALL to a copy of Debian's" \
+        "${name}_${version%-*}.orig.tar.xz, which is checked against the SHA-256 $sum"
+}
+
+# fetch_source DIR: unpack the source that $pin describes, from any $tarball.
 fetch_source() {
     local name suite series version sum
     read -r name suite series version sum <<<"$pin"
-    use_apt deb-src "$(dpkg --print-architecture)" "$suite"
+    [[ -z $tarball ]] || cp -- "$tarball" "$1/named.orig.tar.xz"
     cd "$1" || exit
-    if archive apt-get source --download-only --tar-only "$name=$version"; then
-        sha256sum --check <<<"$sum $(echo ./*.orig.tar.xz)"
+    if [[ -n $tarball ]]; then
+        sha256sum --check <<<"$sum named.orig.tar.xz" ||
+            die "$tarball is not the pinned $name: $(tarball_advice)"
     else
-        # Debian drops point releases. The signed index vouches for the newest.
-        version=$(archive apt-cache showsrc --only-source "$name" |
-            awk -v s="$series." '$1 == "Version:" && index($2, s) == 1 { print $2 }' |
-            sort -V | tail -n 1)
-        [[ -n $version ]] || die "$suite no longer has $name $series"
-        rm -f ./*.tar.*
-        archive apt-get source --download-only --tar-only "$name=$version"
-        echo "$version" >replacement
+        download_source "$name" "$suite" "$series" "$version" "$sum" ||
+            die "the mirror's $suite does not give $name $series: $(tarball_advice)"
     fi
     mkdir tree
     tar -xf ./*.orig.tar.xz --no-same-owner --strip-components=1 -C tree
@@ -35,10 +56,14 @@ fill_source() {
 # use_source NAME: set $pristine to the unpacked source, which is never written
 # to, and $source_key to its identity.
 use_source() {
+    local variable=PERFBOARD_${1^^}_TARBALL tarball
     pin=$(grep "^$1 " "$top/scripts/sources.list")
-    product "source-$1" "$(key <<<"$pin")" fill_source
+    tarball=${!variable:-}
+    # The user's tarball is not to be passed over for a cached replacement.
+    product "source-$1" "$(key <<<"$pin${tarball:+ named}")" fill_source
     if [[ -f $product/replacement ]]; then
-        say "the pinned $1 has left the archive; using $(<"$product/replacement")"
+        say "the pinned $1 has left the archive, so this is $(<"$product/replacement");" \
+            "for the pinned one, $(tarball_advice)"
     fi
     pristine=$product/tree
     # shellcheck disable=SC2034
