@@ -142,13 +142,26 @@ perfboard = executable(
   dependencies: launcher_dependencies,
   kwargs: installed,
 )
+host_perf = executable(
+  'perfboard-perf',
+  host_perf_sources,
+  link_with: launcher_library,
+  dependencies: launcher_dependencies,
+  kwargs: installed,
+)
+image_unpacker = custom_target(
+  input: find_program('fsck.erofs').full_path(),
+  output: 'fsck.erofs',
+  command: ['cp', '@INPUT@', '@OUTPUT@'],
+  kwargs: installed,
+)
 truth = executable(
   'perfboard-truth',
   [truth_main_sources, truth_match_sources],
   dependencies: [models, opencsd],
   kwargs: installed,
 )
-foreach program : ['perfboard', 'perfboard-truth']
+foreach program : ['perfboard', 'perfboard-perf', 'perfboard-truth']
   install_symlink(program, install_dir: 'bin', pointing_to: '..' / home / program)
 endforeach
 install_man('docs/perfboard.1')
@@ -184,7 +197,7 @@ foreach arch, board : {'x86_64': 'icelake', 'aarch64': 'coresight'}
     command: [guest[arch]['cc'], '-static', '-s', '@INPUT@', '-o', '@OUTPUT@'],
     kwargs: installed,
   )
-  parts = [perfboard, upstream, qemu[arch], tests, init]
+  parts = [perfboard, host_perf, image_unpacker, upstream, qemu[arch], tests, init]
   parts += arch == 'x86_64' ? [firmware] : [truth]
   foreach step, output : {
     'root': f'root-@arch@.img',

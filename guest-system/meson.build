@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-# What every guest runs: init, and the command that starts perf.
+# What every guest runs: init, the command that starts perf, and the demo's program.
 
 init_sources = files(
   'init/buffer.c',
   'init/command.c',
   'init/health.c',
   'init/main.c',
+  'init/network.c',
   'init/shares.c',
   'init/support.c',
   'init/system.c',
@@ -13,7 +14,11 @@ init_sources = files(
 
 foreach name, program : {
   'perf': {'sources': files('perf/perf.c'), 'flags': ['-static', '-s']},
-  'perf-streams.so': {'sources': files('perf/perf-streams.c'), 'flags': ['-shared', '-fPIC']},
+  'perf-streams.so': {
+    'sources': files('perf/jit-maps.c', 'perf/perf-streams.c'),
+    'flags': ['-shared', '-fPIC'],
+  },
+  'perfboard-demo': {'sources': files('demo.c'), 'flags': ['-O1', '-fno-inline']},
 }
   guest_programs += [program + {'name': name, 'arches': arches, 'harness': false}]
 endforeach

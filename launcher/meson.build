@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
 launcher_main = files('cli/main.c')
+host_perf_sources = files('host-perf/main.c', 'host-perf/symbols.c')
 launcher_commands = files(
   'cli/command-boards.c',
   'cli/command-run.c',
@@ -19,6 +20,8 @@ launcher_sources = files(
   'boot/machine.c',
   'boot/modules.c',
   'boot/qemu-command.c',
+  'boot/shares.c',
+  'boot/snapshot.c',
   'boot/unpack.c',
   'cli/home.c',
   'cli/message.c',
@@ -31,13 +34,16 @@ launcher_sources = files(
   'session/port.c',
   'session/qemu-process.c',
   'session/relay.c',
+  'session/saver.c',
   'suite/catalogue.c',
   'suite/plan.c',
   'suite/report.c',
   'suite/trial.c',
 )
 
-launcher_dependencies = [models, gio, json, dependency('libarchive'), dependency('libelf')]
+launcher_dependencies = [
+  models, gio, json, dependency('libarchive'), dependency('libelf'), dependency('zlib'),
+]
 launcher_library = static_library(
   'launcher',
   [launcher_commands, launcher_sources],

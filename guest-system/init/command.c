@@ -49,7 +49,17 @@ __attribute__((noreturn)) static void refuse(int status, const char *name,
     _exit(status);
 }
 
-__attribute__((noreturn)) static void execute(char **argv)
+__attribute__((noreturn)) static void
+refuse_missing(int status, const char *name, const char *what,
+               const char *way_out, bool drop_in)
+{
+    dprintf(STDERR_FILENO, "perfboard: %s: %s; %s%s\n", name, what, way_out,
+            drop_in ? ""
+                    : ", or use `perfboard exec`, which sees the host's files");
+    _exit(status);
+}
+
+__attribute__((noreturn)) static void execute(char **argv, bool drop_in)
 {
     bool is_path = strchr(argv[0], '/');
     char magic[SELFMAG + 1];
@@ -64,20 +74,31 @@ __attribute__((noreturn)) static void execute(char **argv)
         refuse(CANNOT_RUN, argv[0], strerror(errno));
     }
     if (is_path && access(argv[0], F_OK) == 0) {
-        refuse(CANNOT_RUN, argv[0],
-               "its interpreter is not in the guest; bring it with --package, "
-               "--share or --root");
+        refuse_missing(CANNOT_RUN, argv[0],
+                       "its interpreter is not in the guest",
+                       "bring it with --package, --share or --root", drop_in);
     }
     if (is_path && readlink(argv[0], magic, 1) > 0) {
-        refuse(NOT_FOUND, argv[0],
-               "it links to a file that is not found in the guest; give that "
-               "file's folder to --share");
+        refuse_missing(NOT_FOUND, argv[0],
+                       "it links to a file that is not found in the guest",
+                       "give that file's folder to --share", drop_in);
     }
-    refuse(NOT_FOUND, argv[0],
-           is_path ? "not found in the guest; if it is on the host, give its "
-                     "real folder to --share"
-                   : "not found in the guest; add its --package, or give a "
-                     "path");
+    refuse_missing(NOT_FOUND, argv[0], "not found in the guest",
+                   is_path ? "if it is on the host, give its real folder to "
+                             "--share"
+                           : "add its --package, or give a path",
+                   drop_in);
+}
+
+/* A folder that the environment names may be only the host's. */
+static void provide_folder(const char *variable, const ExecRequest *request)
+{
+    const char *path = getenv(variable);
+
+    if (path && access(path, F_OK) < 0) {
+        make_path(path);
+        chown(path, request->uid, request->gid);
+    }
 }
 
 __attribute__((noreturn)) static void
@@ -85,7 +106,6 @@ become_command(const ExecRequest *request, char *strings, const int stream[3])
 {
     char **folder = take_strings(&strings, 1);
     char **argv = take_strings(&strings, request->argc);
-    const char *home;
     sigset_t none;
 
     environ = take_strings(&strings, request->envc);
@@ -100,16 +120,15 @@ become_command(const ExecRequest *request, char *strings, const int stream[3])
     if (request->flags & EXEC_TERMINAL) {
         ioctl(STDIN_FILENO, TIOCSCTTY, 0);
     }
-    home = getenv("HOME");
-    if (home && access(home, F_OK) < 0) {
-        make_path(home);
-        chown(home, request->uid, request->gid);
+    provide_folder("HOME", request);
+    if (request->flags & EXEC_DROP_IN) {
+        provide_folder("TMPDIR", request);
     }
     if (!folder || !argv || !*argv || !environ || chdir(*folder) < 0 ||
         setgid(request->gid) < 0 || setuid(request->uid) < 0) {
         refuse(CANNOT_RUN, "starting the command", strerror(errno));
     }
-    execute(argv);
+    execute(argv, request->flags & EXEC_DROP_IN);
 }
 
 static void open_pipes(int ours[3], int theirs[3], bool one_output)

@@ -19,6 +19,7 @@
 #include "guest-system/init/command.h"
 #include "guest-system/init/health.h"
 #include "guest-system/init/protocol.h"
+#include "guest-system/init/shares.h"
 #include "guest-system/init/support.h"
 #include "guest-system/init/system.h"
 
@@ -101,6 +102,12 @@ static void take_frame(const FrameHeader *header, char *body)
         memcpy(&number, body, sizeof(number));
     }
     switch (header->type) {
+    case FRAME_SETUP:
+        system_finish((Setup){body, header->size});
+        ready_ns = monotonic_ns();
+        queue_frame(FRAME_READY, NULL, 0);
+        send_frames();
+        break;
     case FRAME_EXEC:
         buffer_drop(&input, input.size);
         input_ended = false;
@@ -266,8 +273,7 @@ int main(void)
 
     buffer_load(&from_host, REQUESTS_FILE);
     unlink(REQUESTS_FILE);
-    system_start();
-    port = system_open_port();
+    port = system_start();
 
     sigemptyset(&blocked);
     sigaddset(&blocked, SIGCHLD);
@@ -277,8 +283,9 @@ int main(void)
         give_up("the kernel lacks CONFIG_SIGNALFD: turn it on");
     }
 
-    ready_ns = monotonic_ns();
-    queue_frame(FRAME_READY, NULL, 0);
+    if (!from_host.size) {
+        shares_load_requests(&from_host);
+    }
     for (;;) {
         send_frames();
         take_frames();

@@ -1,9 +1,11 @@
 /*
  * What the launcher and the guest's init say to each other.
  *
- * The initramfs holds SETUP_FILE, which tells init what to load and mount.
- * After that both sides send frames over one virtio port. Host and guest are
- * both little-endian.
+ * The initramfs holds SETUP_FILE, with what shapes the boot. All that differs
+ * from run to run is in REQUESTS_FILE. That lies in the initramfs too, or else
+ * among the shares, so that one snapshot from before their mount serves every
+ * run. After that both sides send frames over one virtio port. Host and guest
+ * are both little-endian.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -12,16 +14,30 @@
 
 #include <stdint.h>
 
+/* The day on which every guest boots, until FRAME_TIME: 2026-01-01. */
+#define BOOT_EPOCH 1767225600
+
 /* Pairs of NUL-terminated strings: one of the keys below, then its value. */
 #define SETUP_FILE "setup"
 #define SETUP_MODULE "module" /* load this file of the initramfs */
-#define SETUP_ROOT "root"     /* take the root tree from this 9p tag */
-#define SETUP_SHARE "share"   /* mount the next share here, read-write */
-#define SETUP_SHARE_RO "share-ro"
-#define SETUP_TIME "time" /* seconds since 1970 */
+#define SETUP_ROOT "root"     /* take the root tree from this share */
 
-/* Frames that init takes before any from the port. */
+/* Such pairs in FRAME_SETUP. The first four mount the next share at a path. */
+#define SETUP_SHARE "share"
+#define SETUP_SHARE_RO "share-ro"
+#define SETUP_SHARE_COPY "share-copy" /* with its changes kept in memory */
+#define SETUP_SHARE_FILE "share-file" /* a single file, if the kernel can */
+#define SETUP_SEED "seed"             /* for the kernel's random numbers */
+#define SETUP_NETWORK "network"       /* configure the interface of this name */
+#define SETUP_HOST "host"      /* take this name; keep the root's /tmp, /run */
+#define SETUP_PERF_LINK "perf" /* make this path our perf */
+
+/* Frames that init takes before any from the port, starting with FRAME_SETUP.
+ */
 #define REQUESTS_FILE "requests"
+
+/* Where the kernel's symbols and DWARF are, if they are at hand. */
+#define GUEST_VMLINUX "/opt/perfboard/vmlinux"
 
 /* A program to put in the place of our perf. */
 #define OWN_PERF_FILE "own-perf"
@@ -40,6 +56,7 @@
 
 typedef enum {
     /* To the guest */
+    FRAME_SETUP,      /* pairs of strings; answered by FRAME_READY */
     FRAME_EXEC,       /* ExecRequest */
     FRAME_STDIN,      /* bytes, or none for end of file */
     FRAME_SIGNAL,     /* int32_t: a signal for the command's process group */
@@ -70,6 +87,7 @@ enum {
     EXEC_SCRATCH = 1 << 1,     /* make the folder empty, and discard it after */
     EXEC_HOLD_OUTPUT = 1 << 2, /* send nothing until the command has ended */
     EXEC_ONE_OUTPUT = 1 << 3,  /* standard error is standard output's pipe */
+    EXEC_DROP_IN = 1 << 4,     /* it is `perfboard exec` that asks */
 };
 
 /* NUL-terminated strings follow: the folder, the arguments, the environment. */

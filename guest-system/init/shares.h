@@ -6,15 +6,16 @@
 #ifndef GUEST_SYSTEM_INIT_SHARES_H
 #define GUEST_SYSTEM_INIT_SHARES_H
 
-#include <stdbool.h>
+#include "guest-system/init/buffer.h"
+#include "guest-system/init/setup.h"
 
 /* Mount the user's root tree, which must not change while the guest runs. */
 void shares_mount_root(const char *path, const char *tag);
 
-/* Mount the next of the launcher's shared folders. */
-void shares_mount(const char *path, bool read_only);
+/* Append the contents of REQUESTS_FILE, which the launcher has shared. */
+void shares_load_requests(Buffer *requests);
 
-/* After the last of them. */
-void shares_finish(void);
+/* Mount each share that @setup names. */
+void shares_mount(Setup setup);
 
 #endif

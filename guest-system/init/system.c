@@ -11,15 +11,13 @@
 #include <glob.h>
 #include <limits.h>
 #include <linux/magic.h>
-#include <net/if.h>
+#include <linux/random.h>
 #include <stdbool.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mount.h>
 #include <sys/sendfile.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/statfs.h>
 #include <sys/syscall.h>
@@ -27,6 +25,7 @@
 #include <unistd.h>
 
 #include "guest-system/init/buffer.h"
+#include "guest-system/init/network.h"
 #include "guest-system/init/protocol.h"
 #include "guest-system/init/shares.h"
 #include "guest-system/init/support.h"
@@ -60,30 +59,6 @@ static const Driver board_drivers[] = {
     {NULL, NULL},
 };
 
-static Buffer setup;
-
-/* The value after @key, which points into the setup file. */
-static const char *value_of(const char *key)
-{
-    return key + strlen(key) + 1;
-}
-
-static const char *next_key(const char *key)
-{
-    key = key ? value_of(value_of(key)) : setup.data;
-    return key < setup.data + setup.size ? key : NULL;
-}
-
-static const char *setup_value(const char *wanted)
-{
-    for (const char *key = next_key(NULL); key; key = next_key(key)) {
-        if (strcmp(key, wanted) == 0) {
-            return value_of(key);
-        }
-    }
-    return NULL;
-}
-
 static const char *missing_option(const Driver *driver)
 {
     while (driver->path && access(driver->path, F_OK) == 0) {
@@ -104,9 +79,9 @@ static void mount_kernel_trees(void)
     mount_at("/sys", "sysfs", "sysfs", 0, NULL, "CONFIG_SYSFS");
 }
 
-static void load_modules(void)
+static void load_modules(Setup setup)
 {
-    for (const char *key = next_key(NULL); key; key = next_key(key)) {
+    for (const char *key = NULL; (key = next_key(setup, key));) {
         if (strcmp(key, SETUP_MODULE) == 0) {
             const char *path = value_of(key);
             int fd = must(open(path, O_RDONLY), path);
@@ -154,11 +129,8 @@ static void install_own_perf(const char *path)
     }
 }
 
-static void enter_root(void)
+static void enter_root(const char *own_root)
 {
-    const char *own_root = setup_value(SETUP_ROOT);
-
-    mount_images();
     if (own_root) {
         shares_mount_root("/base", own_root);
     } else {
@@ -202,61 +174,10 @@ static void mount_usual_trees(void)
         symlink(links[i][0], links[i][1]);
     }
     chmod("/sys/kernel/tracing", 0755);
-    mount_memory("/tmp", "mode=1777");
     mount_memory("/dev/shm", "mode=1777");
-    mount_memory("/run", "mode=755");
 }
 
-static void mount_shares(void)
-{
-    for (const char *key = next_key(NULL); key; key = next_key(key)) {
-        bool read_only = strcmp(key, SETUP_SHARE_RO) == 0;
-
-        if (read_only || strcmp(key, SETUP_SHARE) == 0) {
-            shares_mount(value_of(key), read_only);
-        }
-    }
-    shares_finish();
-}
-
-static void raise_loopback(void)
-{
-    struct ifreq request = {.ifr_name = "lo", .ifr_flags = IFF_UP};
-    int fd = socket(AF_INET, SOCK_DGRAM, 0);
-
-    if (fd >= 0) {
-        ioctl(fd, SIOCSIFFLAGS, &request);
-        close(fd);
-    }
-}
-
-void system_start(void)
-{
-    struct timespec now = {0};
-    const char *option;
-
-    buffer_load(&setup, SETUP_FILE);
-    now.tv_sec = strtoll(setup_value(SETUP_TIME), NULL, 10);
-    clock_settime(CLOCK_REALTIME, &now);
-    mount_kernel_trees();
-    load_modules();
-    option = missing_option(boot_drivers);
-    if (option) {
-        lacks(option);
-    }
-    option = missing_option(board_drivers);
-    if (option) {
-        tell("the kernel lacks %s, so it cannot drive all of this board",
-             option);
-    }
-    enter_root();
-    mount_usual_trees();
-    mount_shares();
-    sethostname("perfboard", strlen("perfboard"));
-    raise_loopback();
-}
-
-int system_open_port(void)
+static int open_port(void)
 {
     glob_t found;
     int fd;
@@ -268,6 +189,74 @@ int system_open_port(void)
     fd = must(open(found.gl_pathv[0], O_RDWR | O_CLOEXEC), found.gl_pathv[0]);
     globfree(&found);
     return fd;
+}
+
+int system_start(void)
+{
+    static Buffer file;
+    const char *option;
+    Setup setup;
+    int port;
+
+    buffer_load(&file, SETUP_FILE);
+    setup = (Setup){file.data, file.size};
+    clock_settime(CLOCK_REALTIME, &(struct timespec){BOOT_EPOCH, 0});
+    mount_kernel_trees();
+    load_modules(setup);
+    option = missing_option(boot_drivers);
+    if (option) {
+        lacks(option);
+    }
+    option = missing_option(board_drivers);
+    if (option) {
+        tell("the kernel lacks %s, so it cannot drive all of this board",
+             option);
+    }
+    mount_images();
+    network_raise_loopback();
+    port = open_port();
+    enter_root(setup_value(setup, SETUP_ROOT));
+    mount_usual_trees();
+    return port;
+}
+
+/* Every guest from one snapshot would else draw the same numbers. */
+static void reseed(const char *seed)
+{
+    int fd = must(open("/dev/urandom", O_WRONLY), "/dev/urandom");
+    int bits = 256;
+
+    must((int)write(fd, seed, strlen(seed)), "seeding /dev/urandom");
+    ioctl(fd, RNDADDTOENTCNT, &bits);
+    ioctl(fd, RNDRESEEDCRNG);
+    close(fd);
+}
+
+void system_finish(Setup setup)
+{
+    const char *seed = setup_value(setup, SETUP_SEED);
+    const char *host = setup_value(setup, SETUP_HOST);
+    const char *perf = setup_value(setup, SETUP_PERF_LINK);
+    const char *interface = setup_value(setup, SETUP_NETWORK);
+
+    if (seed) {
+        reseed(seed);
+    }
+    if (!host) {
+        mount_memory("/tmp", "mode=1777");
+        mount_memory("/run", "mode=755");
+        host = "perfboard";
+    }
+    sethostname(host, strlen(host));
+    if (perf) {
+        unlink(perf);
+        symlink("/opt/perfboard/tests/perf", perf);
+    }
+    if (interface) {
+        network_join(interface);
+    }
+    /* Last, so that none of the above can touch a file of the user's. */
+    shares_mount(setup);
 }
 
 bool system_memory_is_full(void)

@@ -8,11 +8,13 @@
 
 #include <stdbool.h>
 
-/* Load modules, mount everything and leave the initramfs. */
-void system_start(void);
+#include "guest-system/init/setup.h"
 
-/* Open the port to the launcher. */
-int system_open_port(void);
+/* Load modules and leave the initramfs. Returns the port to the launcher. */
+int system_start(void);
+
+/* Do what differs from run to run. @setup is the body of FRAME_SETUP. */
+void system_finish(Setup setup);
 
 /* Whether files have filled one of the file systems that lie in memory. */
 bool system_memory_is_full(void);

@@ -18,6 +18,9 @@ __attribute__((constructor)) static void leave_preload_list(void)
     const char *list = getenv("LD_PRELOAD");
     const char *users = list ? strchr(list, ':') : NULL;
 
+    if (!list || strncmp(list, PERF_STREAMS, strlen(PERF_STREAMS)) != 0) {
+        return;
+    }
     if (users) {
         setenv("LD_PRELOAD", users + 1, 1);
     } else {

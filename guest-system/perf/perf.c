@@ -3,7 +3,8 @@
  *
  * perf takes a pipe on its standard output or input for a wish to stream its
  * data there, but the launcher's streams are always pipes. So the real perf
- * gets perf-streams.so, which hides that from it and from it alone.
+ * gets perf-streams.so, which hides that from it and from it alone. That
+ * library also holds jit-maps.c.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -13,8 +14,10 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
+#include "guest-system/init/protocol.h"
 #include "guest-system/perf/perf-streams.h"
 
 #define REAL_PERF "/opt/perfboard/perf/bin/perf"
@@ -39,7 +42,27 @@ static bool is_dynamic(const char *path)
     return found;
 }
 
-int main(__attribute__((unused)) int argc, char **argv)
+/*
+ * Only `perf probe` is told of the vmlinux. The other tools would take the
+ * kernel's code from it, which is not the code that ran once Linux has patched
+ * itself. A -k of the user's comes later, and wins.
+ */
+static char **with_vmlinux(int argc, char **argv)
+{
+    char **longer;
+
+    if (argc < 2 || strcmp(argv[1], "probe") != 0 ||
+        access(GUEST_VMLINUX, R_OK) < 0 ||
+        !(longer = calloc(argc + 2, sizeof(*argv)))) {
+        return argv;
+    }
+    longer[1] = argv[1];
+    longer[2] = "--vmlinux=" GUEST_VMLINUX;
+    memcpy(longer + 3, argv + 2, (argc - 2) * sizeof(*argv));
+    return longer;
+}
+
+int main(int argc, char **argv)
 {
     const char *program = STATIC_WRAPPER, *users = getenv("LD_PRELOAD");
     char *preload;
@@ -50,6 +73,7 @@ int main(__attribute__((unused)) int argc, char **argv)
         setenv("LD_PRELOAD", preload, true);
         program = REAL_PERF;
     }
+    argv = with_vmlinux(argc, argv);
     /* perf would put a folder in this name before ours in the PATH. */
     argv[0] = "perf";
     execv(program, argv);

@@ -7,7 +7,7 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <time.h>
+#include <unistd.h>
 
 #include "guest-system/init/protocol.h"
 #include "launcher/cli/message.h"
@@ -35,12 +35,45 @@ static void add_step(GString *setup, const char *key, const char *value)
     g_string_append_printf(setup, "%s%c%s%c", key, '\0', value, '\0');
 }
 
+GBytes *initramfs_late_setup(const Machine *machine)
+{
+    static const char *const keys[] = {
+        [SHARE_WRITE] = SETUP_SHARE,
+        [SHARE_READ] = SETUP_SHARE_RO,
+        [SHARE_COPY] = SETUP_SHARE_COPY,
+        [SHARE_FILE] = SETUP_SHARE_FILE,
+    };
+    const GArray *shares = machine->shares.list;
+    GString *setup = g_string_new(NULL);
+    guchar random[32];
+
+    for (guint i = 0; i < shares->len; i++) {
+        const Share *share = &g_array_index(shares, Share, i);
+
+        add_step(setup, keys[share->kind], share->guest);
+    }
+    if (!machine->options->deterministic &&
+        getentropy(random, sizeof(random)) == 0) {
+        g_autofree char *seed = g_base64_encode(random, sizeof(random));
+
+        add_step(setup, SETUP_SEED, seed);
+    }
+    if (machine->network) {
+        add_step(setup, SETUP_NETWORK, "eth0");
+    }
+    if (machine->shares.host_root) {
+        add_step(setup, SETUP_HOST, g_get_host_name());
+    }
+    /* The PATH is the caller's, so ours takes the distribution's place. */
+    if (machine->purpose == PURPOSE_EXEC) {
+        add_step(setup, SETUP_PERF_LINK, "/usr/bin/perf");
+    }
+    return g_string_free_to_bytes(setup);
+}
+
 int initramfs_make(const Machine *machine, GBytes *requests)
 {
     g_autoptr(GBytes) init = file_map("guest's init", machine->init);
-    g_autofree char *now = g_strdup_printf(
-        "%ld", machine->options->deterministic ? DETERMINISTIC_EPOCH
-                                               : (long)time(NULL));
     const Modules *modules = machine->modules;
     struct archive *cpio = archive_write_new();
     GString *setup = g_string_new(NULL);
@@ -57,7 +90,6 @@ int initramfs_make(const Machine *machine, GBytes *requests)
         add_file(cpio, OWN_PERF_FILE, machine->own_perf);
     }
 
-    add_step(setup, SETUP_TIME, now);
     for (guint i = 0; modules && i < modules->order->len; i++) {
         const Module *module = modules->order->pdata[i];
 
@@ -66,12 +98,6 @@ int initramfs_make(const Machine *machine, GBytes *requests)
     }
     if (machine->own_root) {
         add_step(setup, SETUP_ROOT, ROOT_TAG);
-    }
-    for (guint i = 0; i < machine->shares->len; i++) {
-        const Share *share = &g_array_index(machine->shares, Share, i);
-
-        add_step(setup, share->read_only ? SETUP_SHARE_RO : SETUP_SHARE,
-                 share->guest);
     }
     setup_file = g_string_free_to_bytes(setup);
     add_file(cpio, SETUP_FILE, setup_file);

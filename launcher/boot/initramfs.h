@@ -8,6 +8,9 @@
 
 #include "launcher/boot/machine.h"
 
+/* The body of FRAME_SETUP: what a snapshot leaves for each run to set up. */
+GBytes *initramfs_late_setup(const Machine *machine);
+
 /* Returns a descriptor. @requests holds frames for init, or is NULL. */
 int initramfs_make(const Machine *machine, GBytes *requests);
 

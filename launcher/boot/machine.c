@@ -9,26 +9,22 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
+#include "guest-system/init/protocol.h"
 #include "launcher/cli/home.h"
 #include "launcher/board/key-file.h"
 #include "launcher/cli/message.h"
 #include "launcher/boot/unpack.h"
 
 #define PLAIN_USER 1000
-#define MAX_SHARES 16
 #define MAX_EVENT_LIST ((size_t)256 * 1024)
 #define EROFS_MAGIC_OFFSET 1024
 #define EROFS_MAGIC 0xe0f5e1e2
 #define GUEST_PATH                                                  \
     "/opt/perfboard/tests:/opt/perfboard/perf/bin:/usr/local/sbin:" \
     "/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
-
-/* Folders that the guest cannot lend to a share. */
-#define GUEST_OWNS                                               \
-    "^/($|(bin|sbin|lib|lib64|etc|proc|sys|opt/perfboard)(/|$)|" \
-    "(opt|usr)$|usr/(?!local|src)|dev($|/(?!shm)))"
 
 Board *machine_board(const Options *options, const char *name)
 {
@@ -59,81 +55,74 @@ Board *machine_board(const Options *options, const char *name)
     return board;
 }
 
-static char *real_folder(const char *what, const char *path)
+static bool is_host_arch(const Arch *arch)
 {
-    char *real = realpath(path, NULL);
-    g_autofree char *inside = real ? g_strconcat(real, "/.", NULL) : NULL;
+    struct utsname host;
 
-    if (!real || access(inside, R_OK) < 0) {
-        fatal("cannot use '%s' as %s: %s", path, what, g_strerror(errno));
-    }
-    return real;
+    return uname(&host) == 0 && g_str_equal(host.machine, arch->name);
 }
 
-static char *add_share(Machine *machine, const char *path, bool read_only)
-{
-    Share share = {real_folder("a shared folder", path), NULL, read_only};
-    bool taken = g_regex_match_simple(GUEST_OWNS, share.host, G_REGEX_RAW, 0);
-
-    share.guest = g_strconcat(taken ? "/host" : "", share.host, NULL);
-    for (guint i = 0; i < machine->shares->len; i++) {
-        Share *other = &g_array_index(machine->shares, Share, i);
-
-        if (g_str_equal(other->guest, share.guest)) {
-            g_free(share.host);
-            g_free(share.guest);
-            return other->guest;
-        }
-    }
-    g_array_append_val(machine->shares, share);
-    return share.guest;
-}
-
-static int compare_shares(const void *a, const void *b)
-{
-    return strcmp(((const Share *)a)->guest, ((const Share *)b)->guest);
-}
-
-static void find_shares(Machine *machine, bool share_current_folder)
+static void find_shares(Machine *machine)
 {
     const Options *options = machine->options;
+    Shares *shares = &machine->shares;
+    bool host_root = machine->purpose == PURPOSE_EXEC && !options->root &&
+                     !options->packages && is_host_arch(machine->board->arch);
 
-    machine->shares = g_array_new(false, false, sizeof(Share));
-    if (options->shares && g_strv_length(options->shares) > MAX_SHARES) {
-        fatal("--share is given more than %d times; share a common parent",
-              MAX_SHARES);
+    if (options->root || host_root) {
+        machine->own_root =
+            real_folder("a root tree", host_root ? "/" : options->root);
     }
-    for (char **given = options->shares; given && *given; given++) {
-        bool read_only = g_str_has_suffix(*given, ":ro");
-        g_autofree char *path =
-            g_strndup(*given, strlen(*given) - (read_only ? strlen(":ro") : 0));
-
-        add_share(machine, path, read_only);
-    }
-    if (share_current_folder) {
-        machine->folder = add_share(machine, ".", false);
+    shares_init(shares, options->shares, host_root);
+    if (machine->purpose == PURPOSE_EXEC) {
+        machine->folder = shares_add_project(shares, *options->arguments);
+    } else if (machine->purpose != PURPOSE_SELFTESTS) {
+        machine->folder = shares_add_current(shares);
     }
     if (machine->modules && machine->modules->release) {
-        Share share = {
-            real_folder("--modules", options->modules),
-            g_strconcat("/lib/modules/", machine->modules->release, NULL),
-            true,
-        };
+        g_autofree char *folder = real_folder("--modules", options->modules);
+        g_autofree char *place =
+            g_strconcat("/lib/modules/", machine->modules->release, NULL);
 
-        g_array_append_val(machine->shares, share);
+        shares_put(shares, folder, place, SHARE_READ);
     }
-    g_array_sort(machine->shares, compare_shares);
 }
 
-static GStrv make_environment(const Options *options)
+static char *describe_network(const Options *options)
 {
-    GStrv environment = g_strdupv((char *[]){
+    GString *network;
+
+    if (!options->net && !options->forwards) {
+        return NULL;
+    }
+    if (options->deterministic) {
+        fatal("a network is not deterministic; leave out --net and --forward");
+    }
+    network = g_string_new("user,id=net");
+    for (char **given = options->forwards; given && *given; given++) {
+        g_auto(GStrv) ports = g_strsplit(*given, ":", 2);
+        const char *host = ports[0] ? ports[0] : "";
+        const char *guest = ports[0] && ports[1] ? ports[1] : host;
+
+        g_string_append_printf(network, ",hostfwd=tcp:127.0.0.1:%u",
+                               parse_number("--forward", host, 1, G_MAXUINT16));
+        g_string_append_printf(
+            network, "-:%u", parse_number("--forward", guest, 1, G_MAXUINT16));
+    }
+    return g_string_free(network, false);
+}
+
+static GStrv make_environment(const Options *options, Purpose purpose)
+{
+    char *ours[] = {
         "PATH=" GUEST_PATH,
         "LANG=C.UTF-8",
         options->user ? "HOME=/home/user" : "HOME=/root",
         options->user ? "USER=user" : "USER=root",
         NULL,
-    });
+    };
+    GStrv environment =
+        purpose == PURPOSE_EXEC ? g_get_environ() : g_strdupv(ours);
 
     for (char **given = options->environment; given && *given; given++) {
         g_auto(GStrv) parts = g_strsplit(*given, "=", 2);
@@ -219,21 +208,20 @@ static int open_console(const char *path)
 }
 
 Machine *machine_new(const Options *options, const Board *board,
-                     const char *kernel, bool share_current_folder)
+                     const char *kernel, Purpose purpose)
 {
     const char *arch = board->arch->name;
     Machine *machine = g_new0(Machine, 1);
 
     machine->options = options;
     machine->board = board;
-    machine->environment = make_environment(options);
+    machine->purpose = purpose;
+    machine->environment = make_environment(options, purpose);
+    machine->network = describe_network(options);
     if (options->user) {
         machine->uid = PLAIN_USER;
         /* Files that it creates keep their group on the host. */
         machine->gid = getegid();
-    }
-    if (options->root) {
-        machine->own_root = real_folder("a root tree", options->root);
     }
     if (options->modules) {
         static const Modules *modules; /* one load serves every machine */
@@ -241,7 +229,7 @@ Machine *machine_new(const Options *options, const Board *board,
         modules = modules ? modules : modules_load(options->modules);
         machine->modules = modules;
     }
-    find_shares(machine, share_current_folder);
+    find_shares(machine);
     if (options->perf) {
         take_own_perf(machine, options->perf);
     }
@@ -252,6 +240,12 @@ Machine *machine_new(const Options *options, const Board *board,
     /* What may take a build comes after all that can be refused at once. */
     machine->kernel = kernel_find(kernel ? kernel : DEFAULT_KERNEL, board->arch,
                                   options->bisect);
+    /* The user's kernel may lack virtio-fs. */
+    machine->shares_requests = purpose >= PURPOSE_RUN && machine->kernel->name;
+    if (purpose != PURPOSE_SELFTESTS && machine->kernel->vmlinux) {
+        shares_put(&machine->shares, machine->kernel->vmlinux, GUEST_VMLINUX,
+                   SHARE_FILE);
+    }
     machine->root_image = find_root_image(options, arch);
     if (!machine->perf_image) {
         machine->perf_image = kernel_perf(

@@ -12,22 +12,23 @@
 #include "launcher/board/board.h"
 #include "launcher/boot/kernel.h"
 #include "launcher/boot/modules.h"
+#include "launcher/boot/shares.h"
 #include "launcher/cli/options.h"
 
-/* The day on which a deterministic guest always boots: 2026-01-01. */
-#define DETERMINISTIC_EPOCH 1767225600
-
-/* The 9p tag of the user's own root tree. */
+/* The name of the user's own root tree among the shares. */
 #define ROOT_TAG "root"
 
-typedef struct Share {
-    char *host;
-    char *guest;
-    bool read_only;
-} Share;
+/* What a guest is for, which decides how much of the host it sees. */
+typedef enum {
+    PURPOSE_SELFTESTS, /* only what --share names */
+    PURPOSE_CATALOGUE, /* and the current folder */
+    PURPOSE_RUN,       /* the same, and it may start from a snapshot */
+    PURPOSE_EXEC,      /* and the host's files and environment */
+} Purpose;
 
 typedef struct Machine {
     const Options *options;
+    Purpose purpose;
     const Board *board;
     const Kernel *kernel;
     const Modules *modules; /* or NULL */
@@ -37,8 +38,10 @@ typedef struct Machine {
     char *event_names; /* the text of perf's list */
     GBytes *own_perf;  /* a program in place of ours, or NULL */
     char *own_root;    /* or NULL */
-    GArray *shares;    /* of Share; a folder comes before those inside it */
-    char *folder;      /* the current one, in the guest; NULL if not shared */
+    Shares shares;
+    char *folder; /* the current one, in the guest; NULL if not shared */
+    bool shares_requests; /* init finds them there, not in the initramfs */
+    char *network;        /* the options of QEMU's -netdev, or NULL */
 
     unsigned uid, gid; /* of the guest's commands */
     GStrv environment;
@@ -49,6 +52,6 @@ typedef struct Machine {
 Board *machine_board(const Options *options, const char *name);
 
 Machine *machine_new(const Options *options, const Board *board,
-                     const char *kernel, bool share_current_folder);
+                     const char *kernel, Purpose purpose);
 
 #endif

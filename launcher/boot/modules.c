@@ -23,6 +23,7 @@ static const char *const wanted[] = {
     "9pnet_virtio",
     "9p",
     "unix",
+    "virtio_net",
     /* For the boards */
     "configfs",
     "coresight_funnel",

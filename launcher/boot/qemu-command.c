@@ -144,25 +144,52 @@ static void add_9p(GStrvBuilder *command, const Machine *machine,
         machine->board->arch->transport, id, id, machine->uid);
 }
 
+static void add_id(GString *ids, const char *id)
+{
+    g_string_append_printf(ids, "%s%s", ids->len ? ":" : "", id);
+}
+
+/* @ids gets the share's, and so does @settled if the guest may cache it. */
+static void add_share(GStrvBuilder *command, const Machine *machine,
+                      const char *id, const Share *share, GString *ids,
+                      GString *settled)
+{
+    add_folder(command, id, share->host, share->kind != SHARE_WRITE);
+    add_id(ids, id);
+    if (share->kind == SHARE_COPY || share->kind == SHARE_FILE) {
+        add_id(settled, id);
+    }
+    /* The user's kernel may lack virtio-fs. */
+    if (!machine->kernel->name && share->kind != SHARE_FILE) {
+        add_9p(command, machine, id);
+    }
+}
+
 static void add_shares(GStrvBuilder *command, const Machine *machine)
 {
-    g_autoptr(GString) ids = g_string_new(NULL);
+    g_autofree char *requests =
+        g_strdup_printf("/proc/self/fd/%d", QEMU_FD_REQUESTS);
+    g_autoptr(GString) ids = g_string_new(NULL), settled = g_string_new(NULL);
 
-    for (guint i = 0; i < machine->shares->len; i++) {
-        const Share *share = &g_array_index(machine->shares, Share, i);
+    if (machine->own_root) {
+        add_share(command, machine, ROOT_TAG,
+                  &(Share){machine->own_root, NULL, SHARE_COPY}, ids, settled);
+    }
+    if (machine->shares_requests) {
+        add_share(command, machine, REQUESTS_FILE,
+                  &(Share){requests, NULL, SHARE_FILE}, ids, settled);
+    }
+    for (guint i = 0; i < machine->shares.list->len; i++) {
         g_autofree char *id = g_strdup_printf(SHARE_TAG, i);
 
-        add_folder(command, id, share->host, share->read_only);
-        g_string_append_printf(ids, "%s%s", i ? ":" : "", id);
-        /* The user's kernel may lack virtio-fs. */
-        if (!machine->kernel->name) {
-            add_9p(command, machine, id);
-        }
+        add_share(command, machine, id,
+                  &g_array_index(machine->shares.list, Share, i), ids, settled);
     }
     if (ids->len) {
         add(command, "-device",
-            "virtio-share-%s,tag=" SHARES_TAG ",fsdevs=%s,owner=%u",
-            machine->board->arch->transport, ids->str, machine->uid);
+            "virtio-share-%s,tag=" SHARES_TAG ",fsdevs=%s,settled=%s,owner=%u",
+            machine->board->arch->transport, ids->str, settled->str,
+            machine->uid);
     }
 }
 
@@ -171,11 +198,15 @@ static void add_files(GStrvBuilder *command, const Machine *machine)
     add_disk(command, machine, "debian", machine->root_image);
     add_disk(command, machine, "perf", machine->perf_image);
     add_disk(command, machine, "tests", machine->tests_image);
-    if (machine->own_root) {
-        add_folder(command, ROOT_TAG, machine->own_root, true);
-        add_9p(command, machine, ROOT_TAG);
-    }
     add_shares(command, machine);
+}
+
+static void add_network(GStrvBuilder *command, const Machine *machine)
+{
+    add(command, "-netdev", "%s", machine->network);
+    add(command, "-global", "virtio-net-pci.romfile=");
+    add(command, "-device", "virtio-net-%s,netdev=net",
+        machine->board->arch->transport);
 }
 
 static void add_streams(GStrvBuilder *command, const Machine *machine)
@@ -199,8 +230,7 @@ static void add_streams(GStrvBuilder *command, const Machine *machine)
 /* Shut out every way in which the host's time or luck reaches the guest. */
 static void add_determinism(GStrvBuilder *command, const Machine *machine)
 {
-    g_autoptr(GDateTime) epoch =
-        g_date_time_new_from_unix_utc(DETERMINISTIC_EPOCH);
+    g_autoptr(GDateTime) epoch = g_date_time_new_from_unix_utc(BOOT_EPOCH);
     g_autofree char *date = g_date_time_format(epoch, "%FT%T");
 
     add(command, "-seed", "1");
@@ -210,11 +240,24 @@ static void add_determinism(GStrvBuilder *command, const Machine *machine)
     add(command, "-global", "virtio-blk-device.lockstep=on");
     add(command, "-global", "virtio-9p-device.lockstep=on");
     add(command, "-global", "virtio-9p-device.stable-qids=on");
-    add(command, "-global", "virtio-share-device.epoch=%d",
-        DETERMINISTIC_EPOCH);
+    add(command, "-global", "virtio-share-device.epoch=%d", BOOT_EPOCH);
 }
 
-GStrv qemu_command(const Machine *machine)
+static void add_snapshot(GStrvBuilder *command, Start start)
+{
+    /* Otherwise the machine would be loaded as it was saved: stopped. */
+    add(command, "-global", "migration.store-global-state=off");
+    if (start == START_RESUME) {
+        add(command, "-incoming", "file:/proc/self/fd/%d", QEMU_FD_SNAPSHOT);
+        return;
+    }
+    add(command, "-global", "virtio-share-device.pause=on");
+    add(command, "-chardev", "socket,id=monitor,fd=%d", QEMU_FD_MONITOR);
+    add(command, "-mon", "monitor,mode=control");
+    g_strv_builder_add(command, "-S");
+}
+
+GStrv qemu_command(const Machine *machine, Start start)
 {
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
 
@@ -225,6 +268,12 @@ GStrv qemu_command(const Machine *machine)
     add_boot(command, machine);
     add_files(command, machine);
     add_streams(command, machine);
+    if (machine->network) {
+        add_network(command, machine);
+    }
+    if (start != START_BOOT) {
+        add_snapshot(command, start);
+    }
     if (machine->options->deterministic) {
         add_determinism(command, machine);
     }

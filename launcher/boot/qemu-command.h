@@ -16,9 +16,20 @@ enum {
     QEMU_FD_PORT = 3,
     QEMU_FD_INITRAMFS,
     QEMU_FD_KERNEL,
-    QEMU_FD_GDB
+    QEMU_FD_GDB,
+    QEMU_FD_REQUESTS,
+    QEMU_FD_SNAPSHOT,
+    QEMU_FD_MONITOR,
+    QEMU_FD_END
 };
 
-GStrv qemu_command(const Machine *machine);
+typedef enum {
+    START_BOOT,
+    START_TO_SAVE, /* wait for QMP's `cont`, and stop where a snapshot belongs
+                    */
+    START_RESUME,  /* from a snapshot */
+} Start;
+
+GStrv qemu_command(const Machine *machine, Start start);
 
 #endif

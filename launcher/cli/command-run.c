@@ -1,8 +1,10 @@
 /*
- * `perfboard run` and `perfboard shell`.
+ * `perfboard run`, `exec` and `shell`.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
+#include <elf.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,7 +17,7 @@
 
 static void print_qemu_command(const Machine *machine)
 {
-    g_auto(GStrv) argv = qemu_command(machine);
+    g_auto(GStrv) argv = qemu_command(machine, START_BOOT);
 
     for (char **word = argv; *word; word++) {
         g_autofree char *quoted =
@@ -36,7 +38,29 @@ static bool outputs_are_one_file(void)
            out.st_dev == err.st_dev && out.st_ino == err.st_ino;
 }
 
-static int run(const Options *options, char *const *argv, bool terminal)
+/* The board for the CPU that @command is built for, or NULL if it shows none.
+ */
+static const char *board_for(const char *command)
+{
+    g_autofree char *path = g_find_program_in_path(command);
+    int fd = path ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
+    Elf64_Ehdr elf = {0};
+
+    if (fd < 0) {
+        return NULL;
+    }
+    if (read(fd, &elf, sizeof(elf)) < 0 ||
+        memcmp(elf.e_ident, ELFMAG, SELFMAG) != 0) {
+        elf.e_machine = EM_NONE;
+    }
+    close(fd);
+    return elf.e_machine == EM_AARCH64 || elf.e_machine == EM_ARM
+               ? arch_aarch64.default_board
+               : NULL;
+}
+
+static int run(const Options *options, Purpose purpose, char *const *argv,
+               bool terminal)
 {
     Relay relay;
     Job job = {
@@ -47,8 +71,11 @@ static int run(const Options *options, char *const *argv, bool terminal)
         .timeout = options_timeout(options),
         .relay = &relay,
     };
-    Machine *machine = machine_new(
-        options, machine_board(options, options->board), options->kernel, true);
+    const char *board = purpose == PURPOSE_EXEC && !options->board
+                            ? board_for(*argv)
+                            : options->board;
+    Machine *machine = machine_new(options, machine_board(options, board),
+                                   options->kernel, purpose);
     g_autoptr(Outcome) outcome = NULL;
     Guest *guest;
 
@@ -60,6 +87,7 @@ static int run(const Options *options, char *const *argv, bool terminal)
         machine->environment = g_environ_setenv(machine->environment, "TERM",
                                                 g_getenv("TERM"), false);
     }
+    job.flags |= purpose == PURPOSE_EXEC ? EXEC_DROP_IN : 0;
     job.environment = machine->environment;
     job.folder = machine->folder;
     guest = guest_new(machine, options->gdb ? debugger_listen(machine) : -1);
@@ -90,7 +118,19 @@ int command_run(const Options *options)
     if (!*options->arguments) {
         fatal("name a command, as in: perfboard run -- perf stat true");
     }
-    return run(options, options->arguments, false);
+    return run(options, PURPOSE_RUN, options->arguments, false);
+}
+
+int command_exec(const Options *options)
+{
+    bool terminal = tcgetpgrp(STDIN_FILENO) == getpgrp() &&
+                    isatty(STDOUT_FILENO) && outputs_are_one_file() &&
+                    !options->deterministic;
+
+    if (!*options->arguments) {
+        fatal("name a command, as in: perfboard exec make check");
+    }
+    return run(options, PURPOSE_EXEC, options->arguments, terminal);
 }
 
 int command_shell(const Options *options)
@@ -100,7 +140,7 @@ int command_shell(const Options *options)
     if (terminal && options->deterministic) {
         fatal("typing is not deterministic; use perfboard run");
     }
-    return run(options,
+    return run(options, PURPOSE_RUN,
                *options->arguments ? options->arguments
                                    : (char *[]){"bash", NULL},
                terminal);

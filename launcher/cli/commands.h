@@ -9,6 +9,7 @@
 #include "launcher/cli/options.h"
 
 int command_run(const Options *options);
+int command_exec(const Options *options);
 int command_shell(const Options *options);
 int command_test(const Options *options);
 int command_boards(const Options *options);

@@ -7,7 +7,7 @@ _perfboard() {
     COMPREPLY=()
     [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " == *" -- "* ]] && return
     if ((COMP_CWORD == 1)); then
-        words="run shell test boards kernel perf --help --version"
+        words="run exec shell test boards kernel perf --help --version"
     elif [[ $word == -* ]]; then
         words=$("$program" "$subcommand" --help | grep -oP '^  \K--[a-z-]+')
     elif [[ $before == --board || $before == boards ]]; then

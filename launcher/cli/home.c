@@ -6,6 +6,8 @@
 #include "launcher/cli/home.h"
 
 #include <errno.h>
+#include <stdint.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "launcher/cli/message.h"
@@ -32,6 +34,28 @@ char *home_path(const char *format, ...)
     path = path_list(format, args);
     va_end(args);
     return path;
+}
+
+char *cache_folder(const char *name)
+{
+    const char *given = g_getenv("PERFBOARD_CACHE");
+    g_autofree char *path =
+        given && *given
+            ? g_build_filename(given, name, NULL)
+            : g_build_filename(g_get_user_cache_dir(), "perfboard", name, NULL);
+
+    g_mkdir_with_parents(path, 0755);
+    return g_canonicalize_filename(path, NULL);
+}
+
+char *file_identity(const char *path)
+{
+    struct stat status = {0};
+
+    stat(path, &status);
+    return g_strdup_printf(
+        "%ju-%jd-%jd.%ld", (uintmax_t)status.st_ino, (intmax_t)status.st_size,
+        (intmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }
 
 bool home_can_build(void)

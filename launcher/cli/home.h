@@ -12,6 +12,12 @@
 
 G_GNUC_PRINTF(1, 2) char *home_path(const char *format, ...);
 
+/* A folder of the user's cache, made if it can be. */
+char *cache_folder(const char *name);
+
+/* Text that changes whenever the file at @path does. */
+char *file_identity(const char *path);
+
 /* Whether home is a build folder that this user can build in. */
 bool home_can_build(void);
 

@@ -28,6 +28,18 @@ static const Subcommand subcommands[] = {
      "  perfboard run --deterministic -- perf stat -e instructions ./program\n"
      "  perfboard run --package rr -- rr record ./program\n\n" EXIT_STATUSES,
      OPTIONS_BOARD | OPTIONS_GUEST | OPTIONS_RUN, command_run},
+    {"exec", "[--] COMMAND [ARG...]",
+     "Run a command in the guest, with the host's files and environment",
+     "Only the project is writable: the git work tree, or else the current\n"
+     "folder. Other writes are discarded. An Arm program gets an Arm board,\n"
+     "with the project and the home folder on top of our Debian image.\n\n"
+     "Examples:\n"
+     "  perfboard exec .venv/bin/pytest\n"
+     "  meson test -C build --wrapper 'perfboard exec'\n"
+     "  cmake -B build -DCMAKE_CROSSCOMPILING_EMULATOR='perfboard;exec'\n"
+     "  cargo test --config \"target.'cfg(unix)'.runner='perfboard "
+     "exec'\"\n\n" EXIT_STATUSES,
+     OPTIONS_BOARD | OPTIONS_GUEST | OPTIONS_RUN, command_exec},
     {"shell", "[-- COMMAND [ARG...]]",
      "Run a shell, or a command, on a terminal in the guest",
      "Examples:\n"
@@ -47,7 +59,8 @@ static const Subcommand subcommands[] = {
      "  perfboard boards coresight-cluster --cpus 8 --dot | dot -Tsvg\n",
      OPTIONS_DRAW, command_boards},
     {"kernel", NULL, "Build your Linux tree, and print a path for --kernel",
-     "Example:\n"
+     "Examples:\n"
+     "  make -C \"$(perfboard kernel --headers)\" M=\"$PWD\" modules\n"
      "  perfboard test --board icelake --kernel \"$(perfboard kernel --tree "
      "~/linux)\"\n",
      OPTIONS_BOARD | OPTIONS_TREE | OPTIONS_CONFIG | OPTIONS_BISECT,

@@ -60,6 +60,12 @@ static const struct {
     {OPTIONS_GUEST, LIST("share", shares, "DIR[:ro]", "Share another folder")},
     {OPTIONS_GUEST,
      LIST("env", environment, "K=V", "Set a variable in the guest")},
+    {OPTIONS_GUEST, FLAG("net", net, "Let the guest reach the host's network")},
+    {OPTIONS_RUN,
+     LIST("forward", forwards, "PORT[:GUEST]",
+          "Forward a TCP port of the host's loopback; implies --net")},
+    {OPTIONS_RUN, FLAG("no-snapshot", no_snapshot,
+                       "Boot the kernel, and use no cached snapshot")},
     {OPTIONS_RUN, FLAG("user", user, "Run as a plain user, not as root")},
     {OPTIONS_RUN, FLAG("deterministic", deterministic,
                        "One CPU and a clock driven by instructions")},
@@ -105,6 +111,9 @@ static const struct {
     {OPTIONS_TREE, TEXT("tree", tree, "DIR", "Your Linux source tree")},
     {OPTIONS_CONFIG,
      LIST("config", configs, "FRAGMENT", "Add a file of Kconfig settings")},
+    {OPTIONS_CONFIG,
+     FLAG("headers", headers,
+          "Print the folder for building the default kernel's modules")},
 };
 
 /* GLib's message names the word that it did not know. Find it again. */

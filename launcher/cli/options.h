@@ -28,10 +28,11 @@ typedef struct Options {
 
     char *kernel, *modules, *perf, *qemu, *root, *timeout, *console;
     GStrv packages, append, environment, shares, qemu_args;
-    gboolean deterministic, allow_warnings, bisect;
+    gboolean deterministic, allow_warnings, bisect, net;
 
     char *gdb, *trace_truth;
-    gboolean user, dry_run;
+    GStrv forwards;
+    gboolean user, dry_run, no_snapshot;
 
     char *junit, *shard, *jobs, *repeat, *like, *catalogue;
     gboolean list, slow, controls, allow_skips, verbose;
@@ -40,6 +41,7 @@ typedef struct Options {
 
     char *tree;
     GStrv configs;
+    gboolean headers;
 
     GStrv arguments; /* what follows the options; never NULL */
 } Options;

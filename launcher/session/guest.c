@@ -5,10 +5,14 @@
  */
 #include "launcher/session/guest.h"
 
+#include <unistd.h>
+
+#include "launcher/boot/initramfs.h"
 #include "launcher/cli/message.h"
 #include "launcher/session/tail.h"
 
 #define BOOT_SECONDS 300
+#define RESUME_SECONDS 60
 
 /* When a run is cut short: for a sign of life, and then for mapped pages. */
 #define ALIVE_SECONDS 3
@@ -19,12 +23,14 @@
 #define ANSWER_SECONDS 20
 
 #define MAX_OUTPUT ((size_t)4 * 1024 * 1024)
+#define LAST_WORDS ((size_t)512)
 #define PANIC_END "---[ end Kernel panic"
 
 struct Guest {
     const Machine *machine;
     int gdb;
     bool started, booted;
+    GBytes *requests; /* that init finds at the start */
     QemuProcess qemu;
     Port port;
 };
@@ -61,6 +67,7 @@ void guest_free(Guest *guest)
         qemu_clear(&guest->qemu);
     }
     port_clear(&guest->port);
+    g_bytes_unref(guest->requests);
     g_free(guest);
 }
 
@@ -149,25 +156,56 @@ static void send_job(Run *run, unsigned more_flags)
     run->sent = true;
 }
 
+static void start_qemu(Run *run, bool may_resume)
+{
+    Guest *guest = run->guest;
+
+    port_clear(&guest->port);
+    port_init(&guest->port);
+    qemu_start(&guest->qemu, guest->machine, guest->requests, guest->gdb,
+               may_resume);
+    guest->port.fd = guest->qemu.port;
+    guest->started = true;
+    run->boot_deadline = in_seconds(guest->gdb >= 0       ? 0
+                                    : guest->qemu.resumed ? RESUME_SECONDS
+                                                          : BOOT_SECONDS);
+}
+
 static void boot(Run *run)
 {
     Guest *guest = run->guest;
     const Machine *machine = guest->machine;
-    g_autoptr(GBytes) requests = NULL;
+    g_autoptr(GBytes) setup = initramfs_late_setup(machine);
 
+    port_send(&guest->port, FRAME_SETUP, g_bytes_get_data(setup, NULL),
+              g_bytes_get_size(setup));
     /* Whatever came over the port would arrive at a time of the host's. */
     if (machine->options->deterministic) {
         send_job(run, EXEC_HOLD_OUTPUT);
         relay_take_all_input(run->job->relay, &guest->port,
                              (size_t)board_memory_mib(machine->board) / 8 << 20,
                              run->job->timeout);
-        requests = g_byte_array_free_to_bytes(guest->port.out);
-        guest->port.out = g_byte_array_new();
     }
-    qemu_start(&guest->qemu, machine, requests, guest->gdb);
-    guest->port.fd = guest->qemu.port;
-    guest->started = true;
-    run->boot_deadline = guest->gdb < 0 ? in_seconds(BOOT_SECONDS) : 0;
+    guest->requests = g_byte_array_free_to_bytes(guest->port.out);
+    guest->port.out = g_byte_array_new();
+    start_qemu(run, true);
+}
+
+/* The guest is gone or silent. If it is a snapshot's fault, boot after all. */
+static void lose_guest(Run *run, Ending ending)
+{
+    Guest *guest = run->guest;
+
+    if (guest->booted || !guest->qemu.resumed || run->over) {
+        end(run, ending);
+        return;
+    }
+    qemu_clear(&guest->qemu);
+    /* The file has the snapshot's log, and may be a pipe. */
+    if (guest->machine->console >= 0) {
+        G_GNUC_UNUSED int result = ftruncate(guest->machine->console, 0);
+    }
+    start_qemu(run, false);
 }
 
 static void begin(Run *run)
@@ -216,6 +254,10 @@ static bool take_frame(Run *run, const FrameHeader *header, const char *body)
     case FRAME_STDOUT:
     case FRAME_STDERR:
         if (relay) {
+            size_t size = MIN(header->size, LAST_WORDS);
+
+            g_string_overwrite_len(g_string_truncate(run->outcome->output, 0),
+                                   0, body + header->size - size, (gssize)size);
             return false;
         }
         tail_append(run->outcome->output, body, header->size, MAX_OUTPUT);
@@ -254,9 +296,6 @@ static void take_frames(Run *run)
         }
         port_pop(port);
     }
-    if (port->closed) {
-        end(run, ENDING_STOPPED);
-    }
 }
 
 /* Whether @deadline has passed. If it is yet to come, shortens @wait to it. */
@@ -284,7 +323,7 @@ static int check_deadlines(Run *run)
         cut_short(run, ENDING_TIMED_OUT);
     }
     if (is_due(run->boot_deadline, &wait)) {
-        end(run, ENDING_NO_BOOT);
+        lose_guest(run, ENDING_NO_BOOT);
     }
     if (is_due(run->next_ping, &wait)) {
         ask(run, FRAME_PING, ANSWER_SECONDS);
@@ -324,17 +363,19 @@ static void step(Run *run)
         PORT = RELAY_WATCHES,
         CONSOLE,
         LOG,
+        MONITOR,
         COUNT
     };
     Guest *guest = run->guest;
-    const GString *console = guest->qemu.console.text;
     Relay *relay = run->job->relay;
     int first = relay ? 0 : PORT, wait = check_deadlines(run);
+    const GString *console = guest->qemu.console.text;
     short events = port_events(&guest->port);
     struct pollfd watch[COUNT] = {
         [PORT] = {events ? guest->port.fd : -1, events, 0},
         [CONSOLE] = {guest->qemu.console.fd, POLLIN, 0},
         [LOG] = {guest->qemu.log.fd, POLLIN, 0},
+        [MONITOR] = {guest->qemu.saver.monitor, POLLIN, 0},
     };
     const char *line = memrchr(console->str, '\n', console->len);
     size_t before = console->len, seen = line ? line + 1 - console->str : 0;
@@ -354,6 +395,9 @@ static void step(Run *run)
     /* A debugger wants a broken kernel to stay as it is. */
     if (guest->gdb < 0 && console->len != before) {
         watch_console(run, console->str + MIN(seen, console->len));
+    }
+    if (guest->port.closed && !port_peek(&guest->port, &(FrameHeader){0})) {
+        lose_guest(run, ENDING_STOPPED);
     }
 }
 

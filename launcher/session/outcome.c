@@ -26,6 +26,12 @@
     "kmemleak: .* new suspected|unchecked MSR access error|"          \
     "Uhhuh\\. NMI received|irq [0-9]+: nobody cared)"
 
+/* The last words of a shell, of the dynamic loader and of perf. */
+#define SOMETHING_MISSING                                               \
+    "(: (command )?not found|error while loading shared libraries: .*|" \
+    "version `.*' not found \\(required by .*|"                         \
+    "^Workload failed: No such file or directory)\n\\z"
+
 #define OUT_OF_MEMORY "^(\\[[ 0-9.]+\\] )?Out of memory"
 
 Outcome *outcome_new(void)
@@ -168,7 +174,8 @@ static void judge_shares(Outcome *outcome)
     }
 }
 
-static const char *advise(const Outcome *outcome, const GString *console)
+static const char *advise(const Outcome *outcome, const Machine *machine,
+                          const GString *console)
 {
     if (find(OUT_OF_MEMORY, outcome->kernel_log->str) ||
         find(OUT_OF_MEMORY, console->str)) {
@@ -178,6 +185,11 @@ static const char *advise(const Outcome *outcome, const GString *console)
     if (outcome->report & EXIT_MEMORY_FULL) {
         return "files outside the shared folders have filled their half of the "
                "guest's memory; raise --memory";
+    }
+    if (machine->purpose == PURPOSE_RUN && outcome->command_status &&
+        find(SOMETHING_MISSING, outcome->output->str)) {
+        return "the guest has its own Debian 13; add to it with --package or "
+               "--share, or use `perfboard exec`, which sees the host's files";
     }
     return NULL;
 }
@@ -259,7 +271,7 @@ void outcome_judge(Outcome *outcome, const Machine *machine, QemuProcess *qemu)
     } else {
         judge_cut_short(outcome, qemu->console.text);
     }
-    outcome->advice = advise(outcome, qemu->console.text);
+    outcome->advice = advise(outcome, machine, qemu->console.text);
     if (!outcome->evidence) {
         outcome->evidence = g_strdup("");
     }

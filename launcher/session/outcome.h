@@ -29,7 +29,7 @@ typedef struct Outcome {
     unsigned timeout;
     unsigned taint;
     unsigned report; /* the flags of the ExitReport */
-    GString *output; /* unless it was relayed */
+    GString *output; /* if it was relayed, only its end */
     GString *kernel_log;
 
     /* What outcome_judge() makes of it */

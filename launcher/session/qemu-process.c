@@ -17,6 +17,9 @@
 #include "launcher/boot/initramfs.h"
 #include "launcher/cli/message.h"
 #include "launcher/boot/qemu-command.h"
+#include "launcher/boot/snapshot.h"
+#include "launcher/boot/unpack.h"
+#include "launcher/session/outcome.h"
 #include "launcher/session/tail.h"
 
 #define MAX_KEPT ((size_t)16 * 1024 * 1024)
@@ -44,26 +47,37 @@ static void output_start(Output *output)
     fcntl(output->fd, F_SETFL, O_NONBLOCK);
 }
 
-void qemu_start(QemuProcess *qemu, const Machine *machine, GBytes *requests,
-                int gdb)
+/* Keep @text for ourselves, and copy it to @file if that is open. */
+static void output_append(Output *output, int file, const char *text,
+                          size_t size)
 {
-    g_auto(GStrv) argv = qemu_command(machine);
-    int initramfs = initramfs_make(machine, requests);
-    int kernel = machine->kernel->unpacked;
-    int from[4], to[4], pair[2], count = 0;
+    if (file >= 0 && write(file, text, size) < 0) {
+        fatal("cannot write the --console file: %s", g_strerror(errno));
+    }
+    tail_append(output->text, text, size, MAX_KEPT);
+}
+
+static void output_replay(Output *output, int file, GBytes *text)
+{
+    if (text && g_bytes_get_size(text)) {
+        output_append(output, file, g_bytes_get_data(text, NULL),
+                      g_bytes_get_size(text));
+    }
+    g_bytes_unref(text);
+}
+
+/* @lent has the descriptor for each number that the command expects, or -1. */
+static void spawn(QemuProcess *qemu, char **argv, const int lent[QEMU_FD_END])
+{
+    int from[QEMU_FD_END], to[QEMU_FD_END], count = 0;
     g_autoptr(GError) error = NULL;
     pid_t self = getpid();
 
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0,
-                   pair) < 0) {
-        fatal("cannot make a socket: %s", g_strerror(errno));
+    for (int fd = QEMU_FD_PORT; fd < QEMU_FD_END; fd++) {
+        from[count] = lent[fd];
+        to[count] = fd;
+        count += lent[fd] >= 0;
     }
-    for (int i = 0; i < 4; i++) {
-        from[count] = (int[]){pair[1], initramfs, kernel, gdb}[i];
-        to[count] = QEMU_FD_PORT + i;
-        count += from[count] >= 0;
-    }
-    *qemu = (QemuProcess){.port = pair[0], .console_file = machine->console};
     if (!g_spawn_async_with_pipes_and_fds(
             NULL, (const char **)argv, NULL,
             G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES, detach, &self,
@@ -71,13 +85,67 @@ void qemu_start(QemuProcess *qemu, const Machine *machine, GBytes *requests,
             &qemu->log.fd, &error)) {
         fatal("%s", error->message);
     }
-    close(pair[1]);
-    close(initramfs);
     output_start(&qemu->console);
     output_start(&qemu->log);
 }
 
-/* Keep the text fit for string functions, and copy it to @file if open. */
+static int duplicate(int fd)
+{
+    return fd < 0 ? -1 : fcntl(fd, F_DUPFD_CLOEXEC, 0);
+}
+
+void qemu_start(QemuProcess *qemu, const Machine *machine, GBytes *requests,
+                int gdb, bool may_resume)
+{
+    bool shared = machine->shares_requests;
+    int pair[2],
+        lent[QEMU_FD_END] = {
+            [QEMU_FD_INITRAMFS] =
+                initramfs_make(machine, shared ? NULL : requests),
+            [QEMU_FD_KERNEL] = duplicate(machine->kernel->unpacked),
+            [QEMU_FD_GDB] = duplicate(gdb),
+            [QEMU_FD_REQUESTS] = shared ? file_in_memory(requests) : -1,
+            [QEMU_FD_SNAPSHOT] = -1,
+            [QEMU_FD_MONITOR] = -1,
+        };
+    Start start = START_BOOT;
+    g_auto(GStrv) argv = NULL;
+    BootLogs logs = {0};
+
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0,
+                   pair) < 0) {
+        fatal("cannot make a socket: %s", g_strerror(errno));
+    }
+    lent[QEMU_FD_PORT] = pair[1];
+    *qemu = (QemuProcess){
+        .port = pair[0],
+        .console_file = machine->console,
+        .snapshot = snapshot_path(machine),
+        .saver.monitor = -1,
+    };
+    if (qemu->snapshot && may_resume) {
+        lent[QEMU_FD_SNAPSHOT] = snapshot_open(qemu->snapshot, &logs);
+    }
+    if (lent[QEMU_FD_SNAPSHOT] >= 0) {
+        start = START_RESUME;
+    } else if (qemu->snapshot && snapshot_can_store(qemu->snapshot)) {
+        start = START_TO_SAVE;
+        lent[QEMU_FD_MONITOR] = saver_start(&qemu->saver);
+        lent[QEMU_FD_SNAPSHOT] = duplicate(qemu->saver.file);
+    }
+    argv = qemu_command(machine, start);
+    spawn(qemu, argv, lent);
+    for (int fd = QEMU_FD_PORT; fd < QEMU_FD_END; fd++) {
+        if (lent[fd] >= 0) {
+            close(lent[fd]);
+        }
+    }
+    qemu->resumed = start == START_RESUME;
+    output_replay(&qemu->console, qemu->console_file, logs.console);
+    output_replay(&qemu->log, -1, logs.log);
+}
+
+/* Keeps the text fit for string functions. */
 static void output_read(Output *output, int file)
 {
     char chunk[65536];
@@ -99,17 +167,35 @@ static void output_read(Output *output, int file)
                 chunk[kept++] = chunk[i];
             }
         }
-        if (file >= 0 && write(file, chunk, kept) < 0) {
-            fatal("cannot write the --console file: %s", g_strerror(errno));
-        }
-        tail_append(output->text, chunk, kept, MAX_KEPT);
+        output_append(output, file, chunk, kept);
     }
+}
+
+static void keep_snapshot(QemuProcess *qemu)
+{
+    const GString *text = qemu->console.text;
+    g_autoptr(GBytes) console = g_bytes_new(text->str, text->len);
+    g_autoptr(GBytes) log =
+        g_bytes_new(qemu->log.text->str, qemu->log.text->len);
+
+    /* A warning may be this boot's bad luck, which no later run should share.
+     */
+    if (!outcome_find_fault(text->str)) {
+        snapshot_store(qemu->snapshot, qemu->saver.file,
+                       &(BootLogs){console, log});
+    }
+    saver_finish(&qemu->saver);
 }
 
 void qemu_read(QemuProcess *qemu)
 {
+    bool saved = qemu->saver.monitor >= 0 && saver_move(&qemu->saver);
+
     output_read(&qemu->console, qemu->console_file);
     output_read(&qemu->log, -1);
+    if (saved) {
+        keep_snapshot(qemu);
+    }
 }
 
 void qemu_stop(QemuProcess *qemu, bool ended)
@@ -152,6 +238,8 @@ void qemu_clear(QemuProcess *qemu)
 {
     qemu_stop(qemu, false);
     close(qemu->port);
+    saver_clear(&qemu->saver);
+    g_free(qemu->snapshot);
     output_clear(&qemu->console);
     output_clear(&qemu->log);
 }

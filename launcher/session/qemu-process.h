@@ -9,6 +9,7 @@
 #include <sys/types.h>
 
 #include "launcher/boot/machine.h"
+#include "launcher/session/saver.h"
 
 typedef struct Output {
     int fd; /* -1 after its end */
@@ -22,16 +23,20 @@ typedef struct QemuProcess {
     int console_file;
     Output console; /* the guest's */
     Output log;     /* QEMU's own */
+    bool resumed;   /* from a snapshot */
+    char *snapshot; /* the path of the machine's, or NULL */
+    Saver saver;
 } QemuProcess;
 
 /*
- * QEMU dies with the calling thread, however that ends. @requests is for
- * initramfs_make(), and @gdb is a listening socket or -1.
+ * QEMU dies with the calling thread, however that ends. @requests holds frames
+ * for init, and @gdb is a listening socket or -1. Unless it @may_resume, any
+ * snapshot is replaced.
  */
 void qemu_start(QemuProcess *qemu, const Machine *machine, GBytes *requests,
-                int gdb);
+                int gdb, bool may_resume);
 
-/* Take in what QEMU has printed so far. Does not block. */
+/* Take in what QEMU has printed or saved so far. Does not block. */
 void qemu_read(QemuProcess *qemu);
 
 /* Wait for the end of QEMU, which has @ended by itself or is told to now. */

@@ -276,7 +276,9 @@ static const Machine *machine_for(const Trial *trial, const Options *options)
 
     board_set(board, "append", append);
     board_apply(board, trial->test->settings);
-    return machine_new(options, board, trial->kernel, options->catalogue);
+    return machine_new(options, board, trial->kernel,
+                       options->catalogue ? PURPOSE_CATALOGUE
+                                          : PURPOSE_SELFTESTS);
 }
 
 void plan_equip(GPtrArray *plan, const Options *options)

@@ -38,7 +38,7 @@ fuzzers += {
   'launcher': {
     'sources': [files('fuzz.c'), launcher_sources],
     'depends': [launcher_library, module_seed],
-    'flags': ['-Dexit=refuse', '-fexceptions', '-larchive', '-lelf'],
+    'flags': ['-Dexit=refuse', '-fexceptions', '-larchive', '-lelf', '-lz'],
     'args': [
       '-detect_leaks=0', '-rss_limit_mb=4096', '-close_fd_mask=2',
       '-seed_inputs=' + ','.join(seeds),
