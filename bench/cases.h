@@ -30,6 +30,7 @@ typedef struct Case {
     const char *board;  /* NULL for both */
     const char *perf;   /* the command that the workloads run under, or NULL */
     bool plain;         /* on unmodified QEMU */
+    const char *cache;  /* for snapshots; NULL for a real boot */
     const char *plugin; /* of that QEMU, with its arguments */
     const char *set;    /* a board key and its value */
     bool scales;        /* also time two busy vCPUs against one */

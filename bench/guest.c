@@ -33,6 +33,9 @@ static void add_case(GStrvBuilder *argv, const Case *how)
     if (how->plain) {
         g_strv_builder_add_many(argv, "--qemu", as_plain, NULL);
     }
+    if (!how->cache) {
+        g_strv_builder_add(argv, "--no-snapshot");
+    }
     if (how->plugin) {
         /* The launcher runs in the build folder, whose path may hold commas. */
         g_autofree char *plugin = g_strconcat("plain/", how->plugin, NULL);
@@ -78,6 +81,10 @@ static GSubprocess *launch(const char *board, const Case *how,
                                  true);
     g_subprocess_launcher_setenv(spawner, "PLAIN_DEFAULTS", defaults ? "1" : "",
                                  true);
+    if (how->cache) {
+        g_subprocess_launcher_setenv(spawner, "PERFBOARD_CACHE", how->cache,
+                                     true);
+    }
     process =
         g_subprocess_launcher_spawnv(spawner, (const char **)argv, &error);
     if (!process) {
@@ -165,9 +172,9 @@ double guest_host_memory(const Guest *guest)
     return 1024 * strtod(ran->out, NULL);
 }
 
-double guest_time_boot(const char *board, bool plain)
+double guest_time_boot(const char *board, bool plain, const char *cache)
 {
-    const Case how = {"boot", .plain = plain};
+    const Case how = {"boot", .plain = plain, .cache = cache};
     double start = seconds(CLOCK_MONOTONIC);
 
     finish(launch(board, &how, "true", plain), &how);

@@ -28,7 +28,10 @@ double guest_time(Guest *guest, const char *command, bool cpu_time);
 /* The bytes that QEMU has written to, guest RAM and translated code aside. */
 double guest_host_memory(const Guest *guest);
 
-/* The seconds of `perfboard run -- true`, or the same with QEMU's defaults. */
-double guest_time_boot(const char *board, bool plain);
+/*
+ * The seconds of `perfboard run -- true`, or the same with QEMU's defaults.
+ * With no @cache for snapshots, it is a real boot.
+ */
+double guest_time_boot(const char *board, bool plain, const char *cache);
 
 #endif

@@ -11,6 +11,7 @@
 
 #include "bench/figures.h"
 #include "bench/guest.h"
+#include "tests/drive.h"
 
 #define MAX_CASES 16
 #define MAX_ROUNDS 1000
@@ -143,12 +144,19 @@ static void compare_cases(const char *board)
 static void compare_boots(const char *board)
 {
     for (int round = 0; round < rounds; round++) {
-        double plain = guest_time_boot(board, true);
-        double ours = guest_time_boot(board, false);
+        double plain = guest_time_boot(board, true, NULL);
+        double ours = guest_time_boot(board, false, NULL);
+        g_autofree char *cache = g_dir_make_tmp("perfboard-bench-XXXXXX", NULL);
+        double first = guest_time_boot(board, false, cache);
+        double repeated = guest_time_boot(board, false, cache);
 
         figures_add(board, "boot", "true", "plain seconds", plain);
         figures_add(board, "boot", "true", "seconds", ours);
         figures_add(board, "boot", "true", "ratio", ours / plain);
+        figures_add(board, "snapshot", "true", "first seconds", first);
+        figures_add(board, "snapshot", "true", "repeated seconds", repeated);
+        figures_add(board, "snapshot", "true", "ratio", repeated / first);
+        ran_free(DRIVE("rm", "-r", cache));
     }
 }
 

@@ -15,7 +15,7 @@ init_sources = files(
 foreach name, program : {
   'perf': {'sources': files('perf/perf.c'), 'flags': ['-static', '-s']},
   'perf-streams.so': {
-    'sources': files('perf/jit-maps.c', 'perf/perf-streams.c'),
+    'sources': files('perf/jit-maps.c', 'perf/perf-streams.c', 'perf/recording.c', 'perf/vdso.c'),
     'flags': ['-shared', '-fPIC'],
   },
   'perfboard-demo': {'sources': files('demo.c'), 'flags': ['-O1', '-fno-inline']},

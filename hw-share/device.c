@@ -29,6 +29,7 @@
 #include "qemu/iov.h"
 #include "qemu/timer.h"
 #include "standard-headers/linux/virtio_fs.h"
+#include "system/cpus.h"
 #include "system/runstate.h"
 
 #include "hw-common/note.h"
@@ -97,16 +98,18 @@ static void virtio_share_serve(VirtIODevice *vdev, VirtQueue *queue)
 static void virtio_share_notified(VirtIODevice *vdev, VirtQueue *queue)
 {
     VirtioShare *share = VIRTIO_SHARE(vdev);
-    bool first = !share->asked;
+    bool first = !share->asked && !virtio_queue_empty(queue);
 
-    share->asked = true;
+    share->asked |= first;
     /* A snapshot lacks the state of -seed, so start afresh as its QEMU does. */
     if (first && share->config.epoch && current_cpu) {
         qemu_guest_random_seed_thread_part2(current_cpu->random_seed);
     }
     if (first && share->pause) {
-        vm_stop(RUN_STATE_PAUSED);
-    } else {
+        qemu_system_vmstop_request_prepare();
+        qemu_system_vmstop_request(RUN_STATE_PAUSED);
+        cpu_stop_current();
+    } else if (!share->pause) {
         virtio_share_serve(vdev, queue);
     }
 }
@@ -114,12 +117,15 @@ static void virtio_share_notified(VirtIODevice *vdev, VirtQueue *queue)
 /* This is also called when the machine goes on, before its CPUs do. */
 static void virtio_share_set_status(VirtIODevice *vdev, uint8_t status)
 {
+    VirtioShare *share = VIRTIO_SHARE(vdev);
+
     for (int i = 0; i < QUEUES; i++) {
         VirtQueue *queue = virtio_get_queue(vdev, i);
 
         if (vdev->vm_running && status & VIRTIO_CONFIG_S_DRIVER_OK &&
             !virtio_queue_empty(queue)) {
-            VIRTIO_SHARE(vdev)->asked = true;
+            share->asked = true;
+            share->pause = false;
             virtio_share_serve(vdev, queue);
         }
     }

@@ -108,6 +108,24 @@ void ran_assert_match(const char *where, const char *text, const char *pattern)
     }
 }
 
+Ran *drive_script(const char *where, const char *const *text_and_arguments)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autofree char *text =
+        g_strconcat("exec </dev/null; PATH=$PERFBOARD_BUILD:$PATH; ",
+                    *text_and_arguments, NULL);
+    g_auto(GStrv) argv = NULL;
+    Ran *ran;
+
+    g_strv_builder_add_many(builder, "bash", "-exo", "pipefail", "-c", text,
+                            "bash", NULL);
+    g_strv_builder_addv(builder, (const char **)text_and_arguments + 1);
+    argv = g_strv_builder_end(builder);
+    ran = drive_finish(drive_start((const char **)argv), NULL);
+    ran_assert_status(where, ran, 0);
+    return ran;
+}
+
 void write_file(const char *path, const char *text)
 {
     g_assert_true(g_file_set_contents(path, text, -1, NULL));

@@ -8,6 +8,7 @@
 #define TESTS_DRIVE_H
 
 #include <gio/gio.h>
+#include <stdbool.h>
 
 typedef struct Ran {
     int status; /* as a shell gives it */
@@ -42,6 +43,11 @@ const char *launcher_path(void);
 #define ASSERT_MATCH(text, pattern) ran_assert_match(G_STRLOC, text, pattern)
 void ran_assert_status(const char *where, const Ran *ran, int expected);
 void ran_assert_match(const char *where, const char *text, const char *pattern);
+
+/* Run a bash script with the build folder first in the PATH. It must succeed.
+ */
+#define SCRIPT(...) drive_script(G_STRLOC, (const char *[]){__VA_ARGS__, NULL})
+Ran *drive_script(const char *where, const char *const *text_and_arguments);
 
 void write_file(const char *path, const char *text);
 char *read_file(const char *path);

@@ -42,3 +42,5 @@ test(
   suite: 'guest',
   timeout: 300,
 )
+
+test('hosts', files('hosts'), env: test_env, protocol: 'tap', suite: 'unit', timeout: 300)

@@ -36,7 +36,7 @@ static void test_json(void)
     g_assert_nonnull(figures);
     /* Six and five cases of ours, and for each three plugins and -icount. */
     assert_medians(figures, "$..mean", 6 + 5 + 2 * 4);
-    assert_medians(figures, "$..ratio", 2);
+    assert_medians(figures, "$..ratio", 2 * 2);
     assert_medians(figures, "$.coresight['trace size'].gzip.*", 1);
 }
 

@@ -8,4 +8,7 @@
 
 #define PERF_STREAMS "/opt/perfboard/tests/perf-streams.so"
 
+/* On the host, this names a folder with a vDSO for each ARCH-RELEASE. */
+#define VDSOS_VARIABLE "PERFBOARD_VDSOS"
+
 #endif

@@ -4,7 +4,7 @@
  * perf takes a pipe on its standard output or input for a wish to stream its
  * data there, but the launcher's streams are always pipes. So the real perf
  * gets perf-streams.so, which hides that from it and from it alone. That
- * library also holds jit-maps.c.
+ * library also serves recording.h.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */

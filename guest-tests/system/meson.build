@@ -16,6 +16,7 @@ guest_programs += [
     'harness': false,
   },
 ]
+guest_files += [{'arches': arches, 'files': files('kernel-work', 'kernel-work.tests')}]
 
 # Its results on the host are the right ones.
 executable('file-operations', 'file-operations.c')

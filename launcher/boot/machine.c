@@ -240,8 +240,9 @@ Machine *machine_new(const Options *options, const Board *board,
     /* What may take a build comes after all that can be refused at once. */
     machine->kernel = kernel_find(kernel ? kernel : DEFAULT_KERNEL, board->arch,
                                   options->bisect);
-    /* The user's kernel may lack virtio-fs. */
-    machine->shares_requests = purpose >= PURPOSE_RUN && machine->kernel->name;
+    /* The user's kernel or QEMU may lack virtio-fs. */
+    machine->shares_requests =
+        purpose >= PURPOSE_RUN && machine->kernel->name && !options->qemu;
     if (purpose != PURPOSE_SELFTESTS && machine->kernel->vmlinux) {
         shares_put(&machine->shares, machine->kernel->vmlinux, GUEST_VMLINUX,
                    SHARE_FILE);

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <stdint.h>
+#include <sys/resource.h>
 #include <zlib.h>
 
 #include "launcher/boot/initramfs.h"
@@ -51,7 +52,7 @@ static bool must_boot(const Machine *machine)
         board_property(machine->board, "coresight", "truth-dir");
 
     return !machine->shares_requests || options->no_snapshot || options->gdb ||
-           options->qemu || options->qemu_args || (truth && *truth) ||
+           options->qemu_args || (truth && *truth) ||
            board_memory_mib(machine->board) > MAX_MEMORY_MIB;
 }
 
@@ -154,8 +155,10 @@ int snapshot_open(const char *path, BootLogs *logs)
 bool snapshot_can_store(const char *path)
 {
     g_autofree char *folder = g_path_get_dirname(path);
+    struct rlimit size;
 
-    return access(folder, W_OK | X_OK) == 0;
+    return access(folder, W_OK | X_OK) == 0 &&
+           getrlimit(RLIMIT_FSIZE, &size) == 0 && size.rlim_cur >= CACHE_LIMIT;
 }
 
 static int compare_latest_first(const void *a, const void *b)

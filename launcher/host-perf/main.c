@@ -74,7 +74,7 @@ static void set_path(const char *variable, const char *tree, const char *path)
 {
     g_autofree char *value = g_strconcat(tree, path, NULL);
 
-    g_setenv(variable, value, false);
+    g_setenv(variable, value, true);
 }
 
 int main(G_GNUC_UNUSED int argc, char **argv)
@@ -102,6 +102,7 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     preload = g_strconcat(tests, PERF_STREAMS, NULL);
     program = g_strconcat(perf, PREFIX "/bin/perf", NULL);
     set_path("PERF_EXEC_PATH", perf, PREFIX "/libexec/perf-core");
+    set_path(VDSOS_VARIABLE, symbols, "/vdsos");
     set_path("PYTHONHOME", root, "/usr");
     g_strv_builder_add_many(command, *loaders, "--library-path", libraries,
                             "--preload", preload, "--argv0", "perf", program,

@@ -74,10 +74,10 @@ static void make_link(const char *target, const char *path)
 }
 
 /*
- * The path for a file of @kind with @elf's id, or NULL if it has none. Unless
+ * The index's path for @elf, or NULL if it has no build id. Unless
  * its folder is reached by a link, perf annotates the host's file of that name.
  */
-static char *index_path(Elf *elf, const char *kind)
+static char *index_path(Elf *elf)
 {
     g_autofree char *id = build_id(elf);
     g_autofree char *name = NULL, *folder = NULL, *group = NULL;
@@ -94,30 +94,33 @@ static char *index_path(Elf *elf, const char *kind)
     target = g_strconcat("../../files/", id, NULL);
     link = g_build_filename(group, id + 2, NULL);
     make_link(target, link);
-    return g_build_filename(folder, kind, NULL);
+    return g_build_filename(folder, "elf", NULL);
 }
 
-/* A vmlinux holds the vDSOs that it maps into every process. */
-static void add_vdsos(Elf *kernel)
+/* A vmlinux holds the vDSO that it maps into every process, and its release. */
+static void add_vdso(Elf *kernel)
 {
+    static const char banner[] = "Linux version ";
     size_t size;
-    char *file = elf_rawfile(kernel, &size), *at = file + 1;
+    char *file = elf_rawfile(kernel, &size), *end = file + size, *at = file;
+    const char *release = memmem(file, size, banner, strlen(banner));
+    g_autofree char *folder = cache_folder("symbols/vdsos");
 
-    while ((at = memmem(at, file + size - at, ELFMAG, SELFMAG))) {
-        Elf *elf = elf_memory(at, file + size - at);
-        GElf_Ehdr header;
+    while (release && (at = memmem(at + 1, end - at - 1, ELFMAG, SELFMAG))) {
+        const Elf64_Ehdr *vdso = (const void *)at;
 
-        if (gelf_getehdr(elf, &header) && header.e_type == ET_DYN) {
-            g_autofree char *path = index_path(elf, "vdso");
-            size_t end =
-                header.e_shoff + (size_t)header.e_shnum * header.e_shentsize;
+        if (vdso->e_ident[EI_CLASS] == ELFCLASS64 && vdso->e_type == ET_DYN) {
+            const char *name = release + strlen(banner);
+            g_autofree char *path = g_strdup_printf(
+                "%s/%s-%.*s", folder,
+                vdso->e_machine == EM_X86_64 ? "x86_64" : "aarch64",
+                (int)strcspn(name, " "), name);
+            size_t length =
+                vdso->e_shoff + (size_t)vdso->e_shnum * vdso->e_shentsize;
 
-            if (path && end <= (size_t)(file + size - at)) {
-                g_file_set_contents(path, at, (gssize)end, NULL);
-            }
+            g_file_set_contents(path, at, MIN((gssize)length, end - at), NULL);
+            return;
         }
-        elf_end(elf);
-        at++;
     }
 }
 
@@ -126,11 +129,11 @@ void symbols_add_file(const char *path)
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     Elf *elf =
         elf_version(EV_CURRENT) ? elf_begin(fd, ELF_C_READ_MMAP, NULL) : NULL;
-    g_autofree char *link = index_path(elf, "elf");
+    g_autofree char *link = index_path(elf);
 
     if (link && access(link, R_OK) < 0) {
         if (g_str_has_suffix(path, "vmlinux")) {
-            add_vdsos(elf);
+            add_vdso(elf);
         }
         unlink(link);
         make_link(path, link);

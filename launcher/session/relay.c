@@ -56,8 +56,6 @@ void relay_init(Relay *relay, bool terminal)
     }
     sigprocmask(SIG_BLOCK, &set, NULL);
     signal(SIGPIPE, SIG_IGN);
-    /* A snapshot past `ulimit -f` is then merely not kept. */
-    signal(SIGXFSZ, SIG_IGN);
     /* In the background, the terminal then reads as empty. */
     signal(SIGTTIN, SIG_IGN);
     /* Nothing may stop us there, or a signal could not end the run. */

@@ -60,7 +60,14 @@ static bool take_line(Saver *saver, const char *line)
     const char *event = reader ? qmp_string(reader, "event") : NULL;
     const char *status = NULL;
 
-    if (!reader || saver->file < 0) {
+    if (!reader) {
+        return false;
+    }
+    if (saver->file < 0) {
+        /* QEMU tells of a migration's end a moment before it takes a `cont`. */
+        if (json_reader_read_member(reader, "error")) {
+            tell(saver, CONTINUE);
+        }
         return false;
     }
     if (g_strcmp0(event, "STOP") == 0) {

@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-foreach name : ['usage', 'status', 'run', 'share', 'interactive', 'catalogue', 'misuse']
+foreach name : [
+  'usage', 'status', 'run', 'share', 'interactive', 'catalogue', 'misuse',
+  'exec', 'snapshot', 'host-perf', 'network', 'kernel-work',
+]
   test(
     'launcher-' + name,
     executable(name + '-test', name + '-test.c', dependencies: drive),

@@ -57,6 +57,11 @@ static const Refusal refusals[] = {
     {"perf", "run --perf text -- true", "text is not a perf"},
     {"perf-arch", "run --perf perf-aarch64.img -- true",
      "not built for x86_64"},
+    {"no-command", "exec --", "name a command, as in: perfboard exec"},
+    {"forward", "run --forward 80:http -- true", "--forward .*'http'"},
+    {"net", "run --net --deterministic -- true",
+     "network is not deterministic"},
+    {"headers", "kernel --headers --tree .", "--headers is for the default"},
     {"kernel-name", "run --kernel stok -- true", "did you mean 'stock'"},
     {"kernel-missing", "run --kernel ./gone -- true", "No such file"},
     {"kernel-text", "run --kernel text -- true", "text is not a kernel"},
@@ -296,8 +301,8 @@ static void test_version(void)
 
 int main(int argc, char **argv)
 {
-    static const char *const subcommands[] = {"run",    "shell",  "test",
-                                              "boards", "kernel", "perf"};
+    static const char *const subcommands[] = {
+        "run", "exec", "shell", "test", "boards", "kernel", "perf"};
 
     drive_init(&argc, &argv);
     make_inputs();

@@ -1,9 +1,9 @@
 # shellcheck shell=bash
 # SPDX-License-Identifier: GPL-2.0-or-later
-# What the slow tests share: a scratch folder, and checks that report in TAP.
+# What the tests in shell share: a scratch folder, and checks that report in TAP.
 
 # shellcheck source=scripts/lib/upstream.sh
-. "$(dirname "${BASH_SOURCE[0]}")/../../../scripts/lib/upstream.sh"
+. "$(dirname "${BASH_SOURCE[0]}")/../scripts/lib/upstream.sh"
 
 # shellcheck disable=SC2034
 perfboard=$build/perfboard
@@ -11,7 +11,12 @@ scratch=$(mktemp -d)
 chmod 755 "$scratch"
 cd "$scratch" || exit
 number=0
-trap 'rm -rf "$scratch"; echo "1..$number"' EXIT
+
+finish() {
+    rm -rf "$scratch"
+    echo "1..$number"
+}
+trap finish EXIT
 
 # check NAME COMMAND...: a function stops at its first failure. The variable ONLY
 # may hold a regular expression for the names to run.
