@@ -21,13 +21,13 @@ static void use_cache(const char *name)
 static bool resumes(const char *option)
 {
     GSubprocess *launcher = START(option, "sh", "-c", "echo up; cat");
-    g_autofree char *up =
-        read_until(g_subprocess_get_stdout_pipe(launcher), "up\n");
-    g_autofree char *path =
-        g_strdup_printf("/proc/%d/cmdline", launcher_qemu(launcher));
-    g_autoptr(Ran) search = DRIVE("grep", "-qzx", "--", "-incoming", path);
-    g_autoptr(Ran) ran = drive_finish(launcher, NULL);
+    g_autoptr(Ran) search = NULL, ran = NULL;
+    g_autofree char *path = NULL;
 
+    g_free(read_until(g_subprocess_get_stdout_pipe(launcher), "up\n"));
+    path = g_strdup_printf("/proc/%d/cmdline", launcher_qemu(launcher));
+    search = DRIVE("grep", "-qzx", "--", "-incoming", path);
+    ran = drive_finish(launcher, NULL);
     ASSERT_STATUS(ran, 0);
     g_assert_cmpstr(ran->err, ==, "");
     return search->status == 0;
