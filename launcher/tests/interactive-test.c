@@ -115,7 +115,7 @@ static void test_gdb(const void *option)
 
     ASSERT_MATCH(heading, "waits");
     ASSERT_MATCH(line, "target remote (127\\.0\\.0\\.1:\\d+|/.*/socket)'");
-    ASSERT_MATCH(gdb->out, "Breakpoint 1, .*start_kernel");
+    ASSERT_MATCH(gdb->out, "Breakpoint 1(\\.1)?, .*start_kernel");
     ran = drive_finish(process, NULL);
     ASSERT_STATUS(ran, 0);
     g_assert_cmpstr(ran->out, ==, "went on\n");

@@ -57,7 +57,7 @@ static const Refusal refusals[] = {
     {"perf", "run --perf text -- true", "text is not a perf"},
     {"perf-arch", "run --perf perf-aarch64.img -- true",
      "not built for x86_64"},
-    {"no-command", "exec --", "name a command, as in: perfboard exec"},
+    {"exec-nothing", "exec --", "name a command, as in: perfboard exec"},
     {"forward", "run --forward 80:http -- true", "--forward .*'http'"},
     {"net", "run --net --deterministic -- true",
      "network is not deterministic"},
