@@ -23,7 +23,6 @@
 #define ANSWER_SECONDS 20
 
 #define MAX_OUTPUT ((size_t)4 * 1024 * 1024)
-#define LAST_WORDS ((size_t)512)
 #define PANIC_END "---[ end Kernel panic"
 
 struct Guest {
@@ -254,10 +253,6 @@ static bool take_frame(Run *run, const FrameHeader *header, const char *body)
     case FRAME_STDOUT:
     case FRAME_STDERR:
         if (relay) {
-            size_t size = MIN(header->size, LAST_WORDS);
-
-            g_string_overwrite_len(g_string_truncate(run->outcome->output, 0),
-                                   0, body + header->size - size, (gssize)size);
             return false;
         }
         tail_append(run->outcome->output, body, header->size, MAX_OUTPUT);
@@ -421,6 +416,9 @@ Outcome *guest_run(Guest *guest, const Job *job)
     outcome->booted = guest->booted;
     outcome->timeout = job->timeout;
     outcome->command = g_strjoinv(" ", (char **)job->argv);
+    if (job->relay) {
+        g_string_assign(outcome->output, job->relay->last_words);
+    }
     if (outcome->ending == ENDING_INTERRUPTED) {
         outcome->command_status = STATUS_SIGNAL + job->relay->signal;
     }

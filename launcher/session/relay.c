@@ -211,6 +211,16 @@ static int waiting_output(const Port *port)
                                          : -1;
 }
 
+static void keep_last_words(Relay *relay, const char *output, size_t size)
+{
+    size_t room = sizeof(relay->last_words) - 1, added = MIN(size, room);
+    size_t old = strlen(relay->last_words), kept = MIN(old, room - added);
+
+    memmove(relay->last_words, relay->last_words + old - kept, kept);
+    memcpy(relay->last_words + kept, output + size - added, added);
+    relay->last_words[kept + added] = '\0';
+}
+
 static void move_output(Relay *relay, Port *port, int fd)
 {
     FrameHeader header;
@@ -230,6 +240,7 @@ static void move_output(Relay *relay, Port *port, int fd)
     }
     if (relay->output_closed[fd] || relay->output_done == header.size) {
         relay->output_done = 0;
+        keep_last_words(relay, body, header.size);
         port_pop(port);
     }
 }

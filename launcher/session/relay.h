@@ -27,6 +27,7 @@ typedef struct Relay {
     bool output_closed[3];
     size_t output_done; /* bytes of the port's first frame */
     int output_error;   /* errno, if output was lost */
+    char last_words[512]; /* the end of the output, as a string */
     int signals;
     int signal;     /* the last one that asked for an end, or 0 */
     gint64 give_up; /* when to stop waiting for that end, or 0 */
