@@ -14,7 +14,7 @@ test(
   'bench',
   executable('bench-test', 'tests/bench-test.c', dependencies: [drive, json]),
   protocol: 'tap',
-  suite: 'guest',
+  suite: 'slow',
   env: test_env,
   timeout: 3600,
 )
