@@ -204,7 +204,6 @@ static void add_files(GStrvBuilder *command, const Machine *machine)
 static void add_network(GStrvBuilder *command, const Machine *machine)
 {
     add(command, "-netdev", "%s", machine->network);
-    add(command, "-global", "virtio-net-pci.romfile=");
     add(command, "-device", "virtio-net-%s,netdev=net",
         machine->board->arch->transport);
 }

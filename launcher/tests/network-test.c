@@ -54,6 +54,18 @@ static void test_off_by_default(void)
     g_assert_cmpstr(ran->out, ==, "lo\n");
 }
 
+/* QEMU's own default would be a card, on the machine of the manual's command.
+ */
+static void test_off_in_qemu(void)
+{
+    g_autoptr(Ran) ran =
+        SCRIPT("printf 'info pci\\nquit\\n' | qemu-system-aarch64 "
+               "-M virt -S -display none -serial none -monitor stdio");
+
+    ASSERT_MATCH(ran->out, "Host bridge");
+    g_assert_null(strstr(ran->out, "Ethernet"));
+}
+
 static void test_forward(void)
 {
     g_autofree char *port = NULL, *rule = NULL, *ready = NULL;
@@ -86,6 +98,7 @@ int main(int argc, char **argv)
     g_test_add_data_func("/outward/icelake", "icelake", test_outward);
     g_test_add_data_func("/outward/coresight", "coresight", test_outward);
     g_test_add_func("/off-by-default", test_off_by_default);
+    g_test_add_func("/off-in-qemu", test_off_in_qemu);
     g_test_add_func("/forward", test_forward);
     return g_test_run();
 }
