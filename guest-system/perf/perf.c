@@ -22,6 +22,7 @@
 
 #define REAL_PERF "/opt/perfboard/perf/bin/perf"
 #define STATIC_WRAPPER "/opt/perfboard/tests/perf-static"
+#define PYTHON_LIBRARY "/usr/lib/python3.13/os.py"
 #define STATUS_CANNOT_RUN 126
 
 static bool is_dynamic(const char *path)
@@ -62,6 +63,15 @@ static char **with_vmlinux(int argc, char **argv)
     return longer;
 }
 
+/* perf's Python is our Debian's, whose library another root tree may lack. */
+static void find_python(const char *tool)
+{
+    if (tool && strcmp(tool, "script") == 0 &&
+        access(PYTHON_LIBRARY, R_OK) < 0) {
+        setenv("PYTHONHOME", "/opt/perfboard/debian/usr", true);
+    }
+}
+
 int main(int argc, char **argv)
 {
     const char *program = STATIC_WRAPPER, *users = getenv("LD_PRELOAD");
@@ -73,6 +83,7 @@ int main(int argc, char **argv)
         setenv("LD_PRELOAD", preload, true);
         program = REAL_PERF;
     }
+    find_python(argv[1]);
     argv = with_vmlinux(argc, argv);
     /* perf would put a folder in this name before ours in the PATH. */
     argv[0] = "perf";

@@ -96,7 +96,8 @@ static void test_python(void)
         "cd \"$1\"; perfboard run perf record -e instructions:u -c 10007 true\n"
         "printf 'import json\\ndef process_event(e): "
         "print(json.dumps(e[\"sample\"][\"period\"]))' >periods.py\n"
-        "perfboard-perf script -s periods.py",
+        "perfboard-perf script -s periods.py | tee native\n"
+        "perfboard exec perf script -s periods.py | cmp - native",
         top);
 
     ASSERT_MATCH(ran->out, "\\A(10007\n)+\\z");
