@@ -62,9 +62,9 @@ static void test_fresh(const void *board)
     ran_free(SCRIPT(
         "for run in 1 2 3; do\n"
         "    before=$(date +%s%N)\n"
-        "    perfboard run --board $1 sh -c 'date +%s%N; cat "
+        "    perfboard run --board $1 --cpus 1 sh -c 'date +%s%N; cat "
         "/proc/sys/kernel/random/boot_id; od -An -N16 -x /dev/urandom; "
-        "grep stack /proc/self/maps; dmesg | grep \"Run /init\"' >$run\n"
+        "grep stack /proc/$$/maps; dmesg | grep \"Run /init\"' >$run\n"
         "    now=$(head -n 1 $run)\n"
         /* The guest's clock lags by the host's delay in answering, at most. */
         "    ((now > before && now < $(date +%s%N)))\n"
