@@ -59,18 +59,18 @@ static void test_replaced_image(void)
 static void test_fresh(const void *board)
 {
     use_cache("fresh");
-    ran_free(SCRIPT(
-        "for run in 1 2 3; do\n"
-        "    before=$(date +%s%N)\n"
-        "    perfboard run --board $1 --cpus 1 sh -c 'date +%s%N; cat "
-        "/proc/sys/kernel/random/boot_id; od -An -N16 -x /dev/urandom; "
-        "grep stack /proc/$$/maps; dmesg | grep \"Run /init\"' >$run\n"
-        "    now=$(head -n 1 $run)\n"
-        /* The guest's clock lags by the host's delay in answering, at most. */
-        "    ((now > before && now < $(date +%s%N)))\n"
-        "done\n"
-        "sort 2 3 | uniq -d >same; [[ $(<same) == \"$(tail -n 1 1)\" ]]",
-        board));
+    ran_free(
+        SCRIPT("for run in 1 2 3; do\n"
+               "    before=$(date +%s%N)\n"
+               "    perfboard run --board $1 --cpus 1 sh -c 'date +%s%N; cat "
+               "/proc/sys/kernel/random/boot_id; od -An -N16 -x /dev/urandom; "
+               "grep stack /proc/$$/maps; dmesg | grep \"Run /init\"' >$run\n"
+               "    now=$(head -n 1 $run)\n"
+               /* The guest's clock leads by the host's delay in answering. */
+               "    ((now > before && now < $(date +%s%N -d '5 seconds')))\n"
+               "done\n"
+               "sort 2 3 | uniq -d >same; [[ $(<same) == \"$(tail -n 1 1)\" ]]",
+               board));
 }
 
 static void test_deterministic(const void *board)
