@@ -57,9 +57,10 @@ static void add_symbols(void)
     g_autofree char *home = home_path("%s", "");
     g_autofree char *products = cache_folder("products");
 
-    add_all(home, "{root,perf,tests}-*.img", "kernel-*.vmlinux");
+    /* The first link to a kernel stays, and a product never changes. */
     add_all(products, "root-*-*/*[0-9a-f]/image",
             "kernel-*/*[0-9a-f]/image.vmlinux");
+    add_all(home, "{root,perf,tests}-*.img", "kernel-*.vmlinux");
 }
 
 static char *unpacked(const Arch *arch, const char *kind)

@@ -190,6 +190,7 @@ static void unpack_image(const char *image, const char *folder,
     g_autofree char *origin = g_build_filename(folder, ORIGIN, NULL);
     g_autofree char *stamp = g_build_filename(folder, STAMP, NULL);
     g_autofree char *identity = file_identity(image);
+    g_autofree char *images = g_path_get_dirname(folder);
     g_autofree char *tool = home_path("fsck.erofs");
     g_autofree char *extract = g_strconcat("--extract=", tree, NULL);
     g_autoptr(GSubprocess) process = NULL;
@@ -202,7 +203,8 @@ static void unpack_image(const char *image, const char *folder,
     process = g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_SILENCE, &error, tool,
                                extract, "--no-preserve", image, NULL);
     if (process && g_subprocess_wait_check(process, NULL, &error)) {
-        nftw(tree, add_entry, OPEN_FOLDERS, FTW_PHYS);
+        /* Another image may hold what has just been removed from the index. */
+        nftw(images, add_entry, OPEN_FOLDERS, FTW_PHYS);
         g_file_set_contents(stamp, identity, -1, &error);
     }
     if (error) {

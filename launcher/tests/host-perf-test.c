@@ -103,6 +103,23 @@ static void test_python(void)
     ASSERT_MATCH(ran->out, "\\A(10007\n)+\\z");
 }
 
+/* The index must not keep links into the images of a copy that has gone. */
+static void test_other_copy(void)
+{
+    ran_free(SCRIPT(
+        "cd \"$1\"; perfboard run perf record -e instructions:u -c 101 date\n"
+        "export PERFBOARD_CACHE=$PWD/cache; mkdir copy\n"
+        "for file in \"$PERFBOARD_BUILD\"/{{root,perf,tests}-$(uname -m).img,"
+        "fsck.erofs}; do ln -s \"$file\" copy; done\n"
+        "cp -P copy/* \"$PERFBOARD_BUILD/perfboard-perf\" .; cp perfboard-perf "
+        "copy\n"
+        "ln -sf \"$PERFBOARD_BUILD/root-x86_64.img\" root-x86_64.img\n"
+        "copy/perfboard-perf version; ./perfboard-perf version; rm -r copy\n"
+        "ln -s \"$PERFBOARD_BUILD/tests-aarch64.img\" tests-more.img\n"
+        "./perfboard-perf report --stdio >report; grep 'libc.* malloc' report",
+        top));
+}
+
 static void test_no_cache(void)
 {
     g_autofree char *program = built("perfboard-perf");
@@ -125,6 +142,7 @@ int main(int argc, char **argv)
     g_test_add_data_func("/other-recording", &arm, test_other_recording);
     g_test_add_func("/trace", test_trace);
     g_test_add_func("/python", test_python);
+    g_test_add_func("/other-copy", test_other_copy);
     g_test_add_func("/no-cache", test_no_cache);
     return g_test_run();
 }

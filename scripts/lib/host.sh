@@ -6,7 +6,7 @@
 . "$(dirname "${BASH_SOURCE[0]}")/stage.sh"
 
 # A cold scripts/build fills this much of the cache's disk.
-needed_gib=12
+needed_gib=8
 
 # Whether apt has all that we need: it does from Debian 12 and Ubuntu 24.04 on.
 builds_natively() {
