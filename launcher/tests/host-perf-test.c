@@ -113,7 +113,6 @@ static void test_other_copy(void)
         "fsck.erofs}; do ln -s \"$file\" copy; done\n"
         "cp -P copy/* \"$PERFBOARD_BUILD/perfboard-perf\" .; cp perfboard-perf "
         "copy\n"
-        "ln -sf \"$PERFBOARD_BUILD/root-x86_64.img\" root-x86_64.img\n"
         "copy/perfboard-perf version; ./perfboard-perf version; rm -r copy\n"
         "ln -s \"$PERFBOARD_BUILD/tests-aarch64.img\" tests-more.img\n"
         "./perfboard-perf report --stdio >report; grep 'libc.* malloc' report",
