@@ -27,6 +27,7 @@
 #include "qemu/error-report.h"
 #include "qemu/guest-random.h"
 #include "qemu/iov.h"
+#include "qemu/main-loop.h"
 #include "qemu/timer.h"
 #include "standard-headers/linux/virtio_fs.h"
 #include "system/cpus.h"
@@ -95,6 +96,15 @@ static void virtio_share_serve(VirtIODevice *vdev, VirtQueue *queue)
     virtio_notify(vdev, queue);
 }
 
+/*
+ * A request to stop would be seen only after the main loop has found the CPU
+ * at rest and, under -icount, moved the clock on to the next timer.
+ */
+static void virtio_share_stop(void *opaque)
+{
+    vm_stop(RUN_STATE_PAUSED);
+}
+
 static void virtio_share_notified(VirtIODevice *vdev, VirtQueue *queue)
 {
     VirtioShare *share = VIRTIO_SHARE(vdev);
@@ -106,8 +116,8 @@ static void virtio_share_notified(VirtIODevice *vdev, VirtQueue *queue)
         qemu_guest_random_seed_thread_part2(current_cpu->random_seed);
     }
     if (first && share->pause) {
-        qemu_system_vmstop_request_prepare();
-        qemu_system_vmstop_request(RUN_STATE_PAUSED);
+        aio_bh_schedule_oneshot(qemu_get_aio_context(), virtio_share_stop,
+                                NULL);
         cpu_stop_current();
     } else if (!share->pause) {
         virtio_share_serve(vdev, queue);

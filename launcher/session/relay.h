@@ -25,8 +25,8 @@ typedef struct Relay {
     bool input_sent; /* and the guest has not yet taken it */
     unsigned escapes;
     bool output_closed[3];
-    size_t output_done; /* bytes of the port's first frame */
-    int output_error;   /* errno, if output was lost */
+    size_t output_done;   /* bytes of the port's first frame */
+    int output_error;     /* errno, if output was lost */
     char last_words[512]; /* the end of the output, as a string */
     int signals;
     int signal;     /* the last one that asked for an end, or 0 */
