@@ -47,14 +47,18 @@ void units_serve(Units *units)
 
 unsigned units_choose_watch(Units *units, unsigned level)
 {
-    unsigned watch = 0, takers = 0;
+    unsigned watch = 0, takers = 0, watchers = 0;
 
     for (Unit *unit = units->first; unit; unit = unit->next) {
         watch |= unit->watch[level];
-        if (unit->watch[level] & WATCH_ATOMS) {
+        watchers += !!(unit->watch[level] & (WATCH_NEAR | WATCH_ATOMS));
+        if (unit->watch[level] & (WATCH_ATOMS | WATCH_CONDITIONS)) {
             units->atoms[level] = unit->atoms;
             takers++;
         }
+    }
+    if (watchers > 1) {
+        watch &= ~WATCH_SHORTCUTS;
     }
     /* Generated code fills one word of atoms, or else makes a call for all. */
     if (takers > 1 || (takers && watch & WATCH_DIRECT)) {

@@ -48,7 +48,7 @@ struct Unit {
     const UnitOps *ops;
     /* WATCH bits for each level. After a change, call units_publish(). */
     uint8_t watch[RETIRE_LEVELS];
-    Atoms *atoms; /* for WATCH_ATOMS */
+    Atoms *atoms; /* for WATCH_ATOMS or WATCH_CONDITIONS */
 
     Unit *next;
     bool due; /* what its plan() last returned */
@@ -61,6 +61,7 @@ struct Units {
     void (*publish)(Units *units);
     /* Where generated code adds atoms, at each level. */
     Atoms *atoms[RETIRE_LEVELS];
+    ReturnStack returns; /* of the one unit that can ask for WATCH_RETURNS */
     Retire retire;
 };
 

@@ -7,6 +7,7 @@ probe_sources = files(
   'common/describe.c',
   'common/emit.c',
   'common/mapping.c',
+  'common/shortcuts.c',
   'common/spin-wait.c',
   'common/vcpu.c',
 )

@@ -6,7 +6,7 @@
  *         probe_run_renew(), leave         instruction 0
  *     instructions                         probe_run_between()
  *     tally, or quick_function()           instruction 1 ...
- *     atom, or probe_run_flow()            probe_run_exit()
+ *     shortcut, or probe_run_flow()        probe_run_exit()
  *
  * A block that is only watched has just the last line of the quick form. An
  * ending that no unit watches lacks that line. Since a branch always ends its
@@ -32,8 +32,6 @@ static TCGHelperInfo exit_info =
     PROBE_CALLEE("probe_run_exit", TCG_CALL_NO_WG, i64, 2);
 static TCGHelperInfo flow_info =
     PROBE_CALLEE("probe_run_flow", TCG_CALL_NO_RWG, void, 2);
-static TCGHelperInfo atoms_info =
-    PROBE_CALLEE("units_atoms_full", TCG_CALL_NO_RWG, void, 2);
 static TCGHelperInfo quick_info =
     PROBE_CALLEE("quick_function", TCG_CALL_NO_RWG, void, 2);
 
@@ -43,11 +41,18 @@ static bool probe_makes_atom(const ProbeGen *gen, const ProbeExit *exit)
            flow_watch_bit(exit->flow) & WATCH_DIRECT;
 }
 
+static bool probe_has_shortcut(const ProbeGen *gen, const ProbeExit *exit)
+{
+    return !gen->careful && gen->watch & (WATCH_ATOMS | WATCH_CONDITIONS) &&
+           flow_watch_bit(exit->flow) & WATCH_DIRECT;
+}
+
 /* A careful block makes a call anyway, and leaves its atom to units_flow(). */
 static bool probe_makes_flow(const ProbeGen *gen, const ProbeExit *exit)
 {
-    return gen->watch & flow_watch_bit(exit->flow) ||
-           (gen->careful && probe_makes_atom(gen, exit));
+    return !probe_has_shortcut(gen, exit) &&
+           (gen->watch & flow_watch_bit(exit->flow) ||
+            probe_makes_atom(gen, exit));
 }
 
 static TCGTemp *probe_ending(const ProbeGen *gen, const ProbeExit *exit)
@@ -114,28 +119,17 @@ static void probe_emit_quick_exit(ProbeGen *gen, Signal kind)
     }
 }
 
-/* The same as unit_add_atom(). */
-static void probe_emit_atom(ProbeGen *gen, const ProbeExit *exit)
+static void probe_emit_flow(ProbeGen *gen, const ProbeExit *exit)
 {
-    TCGv_ptr atoms = tcg_temp_new_ptr();
-    TCGv_i64 value = tcg_temp_new_i64();
-    TCGLabel *has_room = gen_new_label();
+    TCGLabel *done = gen_new_label();
 
-    tcg_gen_ld_ptr(atoms, PROBE_AT(atoms[gen->setup.level]));
-    if (exit->skip) {
-        tcg_gen_ld_i64(value, atoms, offsetof(Atoms, run_start));
-        tcg_gen_addi_i64(value, value, exit->skip);
-        tcg_gen_st_i64(value, atoms, offsetof(Atoms, run_start));
+    if (gen->watch & WATCH_RETURNS && exit->flow == FLOW_RETURN) {
+        probe_emit_return_shortcut(gen, done);
     }
-    tcg_gen_ld_i64(value, atoms, offsetof(Atoms, bits));
-    tcg_gen_add_i64(value, value, value);
-    tcg_gen_addi_i64(value, value, exit->flow != FLOW_COND_NOT_TAKEN);
-    tcg_gen_st_i64(value, atoms, offsetof(Atoms, bits));
-    tcg_gen_brcondi_i64(TCG_COND_GE, value, 0, has_room);
-    tcg_gen_call3(units_atoms_full, &atoms_info, NULL,
-                  probe_part(tcg_temp_new_ptr(), offsetof(ProbeCpu, units)),
-                  probe_word(gen->setup.level), tcgv_i64_temp(gen->setup.pc));
-    gen_set_label(has_room);
+    tcg_gen_call3(probe_run_flow, &flow_info, NULL,
+                  probe_part(tcg_temp_new_ptr(), 0), probe_ending(gen, exit),
+                  tcgv_i64_temp(gen->setup.pc));
+    gen_set_label(done);
 }
 
 static void probe_emit_exit(ProbeGen *gen, const ProbeExit *exit)
@@ -148,12 +142,10 @@ static void probe_emit_exit(ProbeGen *gen, const ProbeExit *exit)
     if (gen->counted) {
         probe_emit_quick_exit(gen, exit->signal);
     }
-    if (probe_makes_atom(gen, exit)) {
-        probe_emit_atom(gen, exit);
+    if (probe_has_shortcut(gen, exit)) {
+        probe_emit_direct_shortcut(gen, exit);
     } else if (probe_makes_flow(gen, exit)) {
-        tcg_gen_call3(probe_run_flow, &flow_info, NULL,
-                      probe_part(tcg_temp_new_ptr(), 0),
-                      probe_ending(gen, exit), tcgv_i64_temp(gen->setup.pc));
+        probe_emit_flow(gen, exit);
     }
 }
 

@@ -87,4 +87,10 @@ static inline void probe_insert_after(TCGOp *op)
 /* Insert all of the code for a block whose description is complete. */
 void probe_emit_block(ProbeGen *gen);
 
+/* For a direct branch, under WATCH_ATOMS or WATCH_CONDITIONS. */
+void probe_emit_direct_shortcut(ProbeGen *gen, const ProbeExit *exit);
+
+/* For a return, under WATCH_RETURNS. If it applies, the code goes to @done. */
+void probe_emit_return_shortcut(ProbeGen *gen, TCGLabel *done);
+
 #endif

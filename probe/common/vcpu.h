@@ -21,8 +21,8 @@
 
 /* All that decides which code the probe adds to a block. */
 FIELD(PROBE_KEY, TIER, 0, 3)
-FIELD(PROBE_KEY, WATCH, 3, 6)
-FIELD(PROBE_KEY, CORE, 9, 7) /* a number for each kind of core; 0 for none */
+FIELD(PROBE_KEY, WATCH, 3, 8)
+FIELD(PROBE_KEY, CORE, 11, 5) /* a number for each kind of core; 0 for none */
 #define PROBE_KEY_BITS 16
 
 typedef struct ProbeCpu {
@@ -32,6 +32,7 @@ typedef struct ProbeCpu {
     uint32_t keys[RETIRE_LEVELS];
     Flow departure; /* between probe_depart() and probe_arrive() */
     struct ProbeX86Registers *x86_registers;
+    uint8_t x86_int1_length; /* of the INT1 that is raising its exception */
 } ProbeCpu;
 
 /* Each target defines these three. */

@@ -57,9 +57,11 @@ void probe_x86_before_interrupt(CPUX86State *env, int vector, bool is_int,
     }
     probe_depart(env->probe,
                  (Flow){.kind = is_int ? FLOW_FAR_BRANCH : FLOW_EXCEPTION,
-                        .from = env->eip,
+                        .from = env->eip - env->probe->x86_int1_length,
                         .next = is_int ? next_eip : env->eip,
-                        .exception = vector});
+                        .exception = vector,
+                        .is_int = is_int});
+    env->probe->x86_int1_length = 0;
 }
 
 void probe_x86_after_interrupt(CPUX86State *env)

@@ -36,8 +36,17 @@ static void probe_x86_begin_block(DisasContext *s, CPUX86State *env)
 static void probe_x86_begin_insn(DisasContext *s)
 {
     s->probe.exits[0] = s->probe.exits[1] = SIGNAL_NOT_BRANCH;
+    s->probe.writes_cr3 = false;
     probe_x86_jump(s, 0, 0);
     probe_gen_insn(s->probe.gen);
+}
+
+/* QEMU raises the exception of INT1 with no sign of where it came from. */
+static void probe_x86_note_int1(DisasContext *s)
+{
+    tcg_gen_st8_i32(cur_insn_len_i32(s), tcg_env,
+                    offsetof(CPUX86State, probe_space) +
+                        offsetof(ProbeCpu, x86_int1_length));
 }
 
 /* The instruction is valid, and its operand's address is in A0. */
@@ -55,6 +64,8 @@ static void probe_x86_before_emit(DisasContext *s, X86DecodedInsn *decode)
     }
     s->probe.decode = decode;
     s->probe.operand = traits.operand;
+    s->probe.writes_cr3 =
+        decode->op[0].unit == X86_OP_CR && decode->op[0].n == 3;
     s->probe.exits[0] = traits.branch;
     if (traits.branch == SIGNAL_COND_TAKEN) {
         s->probe.exits[1] = SIGNAL_COND_NOT_TAKEN;
@@ -70,6 +81,8 @@ static void probe_x86_before_emit(DisasContext *s, X86DecodedInsn *decode)
         probe_gen_remaps(s->probe.gen);
     } else if (decode->e.gen == gen_PAUSE && !CPL(s)) {
         probe_gen_spin_wait(&s->base);
+    } else if (decode->e.gen == gen_INT1) {
+        probe_x86_note_int1(s);
     }
     probe_x86_note_helper_access(s, traits.stack, cpu_regs[R_ESP]);
 }
@@ -111,7 +124,9 @@ static void probe_x86_jump(DisasContext *s, int exit, int skip)
 static void probe_x86_exit(DisasContext *s, bool may_leave)
 {
     Signal signal = s->probe.exits[s->probe.exit];
-    FlowKind flow = signal == PROBE_AGAIN ? FLOW_NONE : (FlowKind)signal;
+    FlowKind flow = s->probe.writes_cr3     ? FLOW_BARRIER
+                    : signal == PROBE_AGAIN ? FLOW_NONE
+                                            : (FlowKind)signal;
 
     probe_gen_exit(s->probe.gen,
                    (ProbeExit){signal, flow, s->probe.skip, may_leave});

@@ -16,6 +16,7 @@ typedef struct ProbeX86Gen {
     int exit;        /* the one being emitted, as in tcg_gen_goto_tb() */
     int skip;        /* how far that exit jumps, if it is direct */
     uint8_t operand; /* what the instruction's helper does at A0 */
+    bool writes_cr3;
     X86DecodedInsn *decode; /* while its code is generated */
 } ProbeX86Gen;
 
