@@ -4,4 +4,5 @@
 hw_common_sources = files(
   'enum-property.c',
   'note.c',
+  'ram.c',
 )

@@ -7,11 +7,11 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
-#include "exec/address-spaces.h"
 #include "hw/qdev-properties.h"
 #include "migration/vmstate.h"
 #include "system/device_tree.h"
 
+#include "hw-common/ram.h"
 #include "hw-coresight/qemu/device.h"
 #include "hw-coresight/tmc.h"
 
@@ -25,34 +25,14 @@ struct TmcDevice {
     Tmc tmc;
 };
 
-/*
- * The ETR runs on a vCPU's thread, under the sink's lock. An access to anything
- * but plain RAM would take the BQL there, and could reach the ETR itself.
- */
-static bool tmc_access_ram(uint64_t address, void *data, size_t length,
-                           bool is_write)
-{
-    hwaddr offset, span = length;
-    MemoryRegion *region;
-
-    RCU_READ_LOCK_GUARD();
-    region = address_space_translate(&address_space_memory, address, &offset,
-                                     &span, is_write, MEMTXATTRS_UNSPECIFIED);
-    return memory_access_is_direct(region, true, MEMTXATTRS_UNSPECIFIED) &&
-           span == length &&
-           address_space_rw(&address_space_memory, address,
-                            MEMTXATTRS_UNSPECIFIED, data, length,
-                            is_write) == MEMTX_OK;
-}
-
 static bool tmc_read_ram(uint64_t address, void *data, size_t length)
 {
-    return tmc_access_ram(address, data, length, false);
+    return ram_access(address, data, length, false);
 }
 
 static bool tmc_write_ram(uint64_t address, const void *data, size_t length)
 {
-    return tmc_access_ram(address, (void *)data, length, true);
+    return ram_access(address, (void *)data, length, true);
 }
 
 static CsComponent *tmc_device_create(CoreSightDevice *dev)
