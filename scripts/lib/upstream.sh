@@ -10,7 +10,7 @@ download_source() {
     local name=$1 suite=$2 series=$3 version=$4 sum=$5
     use_apt deb-src "$(dpkg --print-architecture)" "$suite" || return
     if archive apt-get source --download-only --tar-only "$name=$version"; then
-        sha256sum --check <<<"$sum $(echo ./*.orig.tar.xz)"
+        sha256sum --check <<<"$sum $(echo ./*.orig.tar.?z)"
         return
     fi
     # Debian drops point releases. The signed index vouches for the newest.
@@ -22,30 +22,37 @@ download_source() {
         echo "$version" >replacement
 }
 
+# tarball_variable NAME: the variable that can name the user's copy of a source.
+tarball_variable() {
+    local name=${1^^}
+    echo "PERFBOARD_${name//-/_}_TARBALL"
+}
+
 # How the user can supply the source that $pin describes.
 tarball_advice() {
-    local name version sum
-    read -r name _ _ version sum <<<"$pin"
+    local name version sum compression
+    read -r name _ _ version sum compression <<<"$pin"
     version=${version#*:}
-    echo "set PERFBOARD_${name^^}_TARBALL to a copy of Debian's" \
-        "${name}_${version%-*}.orig.tar.xz, which is checked against the SHA-256 $sum"
+    echo "set $(tarball_variable "$name") to a copy of Debian's" \
+        "${name}_${version%-*}.orig.tar.${compression:-xz}," \
+        "which is checked against the SHA-256 $sum"
 }
 
 # fetch_source DIR: unpack the source that $pin describes, from any $tarball.
 fetch_source() {
-    local name suite series version sum
-    read -r name suite series version sum <<<"$pin"
-    [[ -z $tarball ]] || cp -- "$tarball" "$1/named.orig.tar.xz"
+    local name suite series version sum compression
+    read -r name suite series version sum compression <<<"$pin"
+    [[ -z $tarball ]] || cp -- "$tarball" "$1/named.orig.tar.${compression:-xz}"
     cd "$1" || exit
     if [[ -n $tarball ]]; then
-        sha256sum --check <<<"$sum named.orig.tar.xz" ||
+        sha256sum --check <<<"$sum named.orig.tar.${compression:-xz}" ||
             die "$tarball is not the pinned $name: $(tarball_advice)"
     else
         download_source "$name" "$suite" "$series" "$version" "$sum" ||
             die "the mirror's $suite does not give $name $series: $(tarball_advice)"
     fi
     mkdir tree
-    tar -xf ./*.orig.tar.xz --no-same-owner --strip-components=1 -C tree
+    tar -xf ./*.orig.tar.?z --no-same-owner --strip-components=1 -C tree
     rm ./*.tar.*
 }
 
@@ -56,7 +63,8 @@ fill_source() {
 # use_source NAME: set $pristine to the unpacked source, which is never written
 # to, and $source_key to its identity.
 use_source() {
-    local variable=PERFBOARD_${1^^}_TARBALL tarball
+    local variable tarball
+    variable=$(tarball_variable "$1")
     pin=$(grep "^$1 " "$top/scripts/sources.list")
     tarball=${!variable:-}
     # The user's tarball is not to be passed over for a cached replacement.
