@@ -60,11 +60,12 @@ subdir('hw-share')
 subdir('trace-truth')
 
 # The models without their QEMU devices, for host programs.
-coresight_sources += truth_format_sources + truth_record_sources
+truth_sources = truth_format_sources + truth_record_sources
 models_needs = [glib, dependency('threads')]
 models_library = static_library(
   'models',
   [cpu_model_sources, intel_pmu_sources, arm_pmu_sources, coresight_sources, share_sources],
+  truth_sources,
   include_directories: top,
   dependencies: models_needs,
 )
@@ -78,6 +79,19 @@ opencsd_library = meson.get_compiler('c').find_library('opencsd_c_api')
 opencsd = declare_dependency(
   link_with: static_library('decoder', truth_decoder_sources, include_directories: top),
   dependencies: opencsd_library,
+)
+
+libipt_files = custom_target(
+  output: ['libipt.a', 'intel-pt.h'],
+  command: [steps / 'libipt', '@OUTPUT@'],
+  kwargs: cached_step,
+)
+libipt = declare_dependency(
+  sources: libipt_files[1],
+  link_with: [
+    static_library('pt-decoder', truth_pt_decoder_sources, libipt_files[1], include_directories: top),
+    libipt_files[0],
+  ],
 )
 
 qemu = {}
@@ -158,7 +172,7 @@ image_unpacker = custom_target(
 truth = executable(
   'perfboard-truth',
   [truth_main_sources, truth_match_sources],
-  dependencies: [models, opencsd],
+  dependencies: [models, opencsd, libipt],
   kwargs: installed,
 )
 foreach program : ['perfboard', 'perfboard-perf', 'perfboard-truth']
@@ -197,8 +211,8 @@ foreach arch, board : {'x86_64': 'icelake', 'aarch64': 'coresight'}
     command: [guest[arch]['cc'], '-static', '-s', '@INPUT@', '-o', '@OUTPUT@'],
     kwargs: installed,
   )
-  parts = [perfboard, host_perf, image_unpacker, upstream, qemu[arch], tests, init]
-  parts += arch == 'x86_64' ? [firmware] : [truth]
+  parts = [perfboard, host_perf, truth, image_unpacker, upstream, qemu[arch], tests, init]
+  parts += arch == 'x86_64' ? [firmware] : []
   foreach step, output : {
     'root': f'root-@arch@.img',
     'event-names': f'events-@arch@.txt',

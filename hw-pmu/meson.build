@@ -6,6 +6,7 @@ pmu_device_sources = files(
 )
 
 intel_pmu_sources = files(
+  'intel/bts.c',
   'intel/cores.c',
   'intel/counters.c',
   'intel/cpuid.c',
@@ -15,6 +16,13 @@ intel_pmu_sources = files(
   'intel/lbr.c',
   'intel/msr.c',
   'intel/pebs.c',
+  'intel/pt/filter.c',
+  'intel/pt/msr.c',
+  'intel/pt/output.c',
+  'intel/pt/packets.c',
+  'intel/pt/stream.c',
+  'intel/pt/time.c',
+  'intel/pt/trace.c',
   'intel/reference.c',
   'intel/threshold.c',
   'intel/topdown.c',

@@ -7,6 +7,8 @@ truth_format_sources = files(
 )
 
 truth_record_sources = files(
+  'record/output.c',
+  'record/pt.c',
   'record/record.c',
 )
 
@@ -19,6 +21,12 @@ truth_decoder_sources = files(
   'check/decoder.c',
 )
 
+truth_pt_decoder_sources = files(
+  'check/pt-decoder.c',
+)
+
 truth_main_sources = files(
+  'check/follow-etm.c',
+  'check/follow-pt.c',
   'check/main.c',
 )

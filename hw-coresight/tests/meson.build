@@ -19,7 +19,7 @@ test(
   'coresight-threads',
   executable(
     'threads',
-    ['threads.c', 'rig.c', coresight_sources, truth_decoder_sources],
+    ['threads.c', 'rig.c', coresight_sources, truth_sources, truth_decoder_sources],
     include_directories: top,
     c_args: '-fsanitize=thread',
     link_args: '-fsanitize=thread',
@@ -59,7 +59,7 @@ decoding = {
 }
 fuzzers += {
   'coresight': decoding + {
-    'sources': [files('fuzz-models.c', 'rig.c'), coresight_sources, truth_decoder_sources],
+    'sources': [files('fuzz-models.c', 'rig.c'), coresight_sources, truth_sources, truth_decoder_sources],
   },
 }
 

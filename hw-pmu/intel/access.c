@@ -36,9 +36,11 @@ static MsrResult intel_access_read(ProbeX86Registers *self, uint32_t msr,
 
     /* QEMU keeps this register, and the PMU has three of its bits. */
     if (msr == MSR_IA32_MISC_ENABLE) {
-        *value = (cpu_env(s->cpu)->msr_ia32_misc_enable &
-                  ~MISC_ENABLE_PEBS_UNAVAILABLE) |
-                 MISC_ENABLE_PERFMON_AVAILABLE | MISC_ENABLE_BTS_UNAVAILABLE;
+        *value =
+            (cpu_env(s->cpu)->msr_ia32_misc_enable &
+             ~(MISC_ENABLE_PEBS_UNAVAILABLE | MISC_ENABLE_BTS_UNAVAILABLE)) |
+            MISC_ENABLE_PERFMON_AVAILABLE |
+            (s->pmu.has_bts ? 0 : MISC_ENABLE_BTS_UNAVAILABLE);
     } else {
         result = intel_read_msr(&s->pmu, msr, value);
     }

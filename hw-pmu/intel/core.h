@@ -66,6 +66,21 @@ typedef struct MsrBlock {
     MSR_BLOCK(LASTBRANCH_0_FROM_IP, entries, MSR_ANY_VALUE, MSR_AT(lbr_from)), \
     MSR_BLOCK(LASTBRANCH_0_TO_IP, entries, MSR_ANY_VALUE, MSR_AT(lbr_to)), \
     MSR_BLOCK(LBR_INFO_0, entries, MSR_ANY_VALUE, MSR_AT(lbr_info))
+
+#define PT_MSRS \
+    MSR_BLOCK(PLATFORM_INFO, 1, MSR_READ_ONLY, MSR_DERIVED), \
+    MSR_BLOCK(IA32_RTIT_CTL, 1, RTIT_CTL_FIELDS, MSR_AT(pt.ctl)), \
+    MSR_BLOCK(IA32_RTIT_STATUS, 1, RTIT_STATUS_FIELDS, MSR_AT(pt.status)), \
+    MSR_BLOCK(IA32_RTIT_OUTPUT_BASE, 1, RTIT_OUTPUT_BASE_FIELDS, \
+              MSR_AT(pt.output_base)), \
+    MSR_BLOCK(IA32_RTIT_OUTPUT_MASK_PTRS, 1, MSR_ANY_VALUE, \
+              MSR_AT(pt.output_mask_ptrs)), \
+    MSR_BLOCK(IA32_RTIT_CR3_MATCH, 1, RTIT_CR3_MATCH_FIELDS, \
+              MSR_AT(pt.cr3_match)), \
+    MSR_BLOCK(IA32_RTIT_ADDR0_A, 1, MSR_ANY_VALUE, MSR_AT(pt.limits[0])), \
+    MSR_BLOCK(IA32_RTIT_ADDR0_B, 1, MSR_ANY_VALUE, MSR_AT(pt.limits[1])), \
+    MSR_BLOCK(IA32_RTIT_ADDR1_A, 1, MSR_ANY_VALUE, MSR_AT(pt.limits[2])), \
+    MSR_BLOCK(IA32_RTIT_ADDR1_B, 1, MSR_ANY_VALUE, MSR_AT(pt.limits[3]))
 /* clang-format on */
 
 /* A list of these ends with {0, 0}. */
@@ -89,6 +104,9 @@ typedef struct IntelCore {
     uint64_t capabilities;               /* IA32_PERF_CAPABILITIES */
     uint8_t data_source[ACCESS_SOURCES]; /* of a load, in a PEBS record */
     uint8_t fill_buffer_source;
+
+    /* Processor Trace: a bit for each value that a field of RTIT_CTL takes */
+    uint16_t mtc_freqs, cyc_threshs, psb_freqs;
 
     /* The events that depend on another register, and its core's own bits */
     uint32_t frontend_event;

@@ -18,9 +18,11 @@
 #include <glib.h>
 #include <string.h>
 
+#include "hw-pmu/intel/bts.h"
 #include "hw-pmu/intel/events.h"
 #include "hw-pmu/intel/lbr.h"
 #include "hw-pmu/intel/pebs.h"
+#include "hw-pmu/intel/pt/trace.h"
 #include "hw-pmu/intel/reference.h"
 
 #define EVTSEL_THRESHOLD (EVTSEL_CMASK | EVTSEL_INV | EVTSEL_E)
@@ -226,7 +228,7 @@ static uint64_t intel_interrupt_enables(const IntelPmu *pmu)
     return enabled;
 }
 
-static void intel_raise_pmi(IntelPmu *pmu)
+static void intel_raise_pmi(IntelPmu *pmu, uint64_t causes)
 {
     IntelRegisters *regs = &pmu->regs;
 
@@ -237,9 +239,18 @@ static void intel_raise_pmi(IntelPmu *pmu)
         regs->global_status |= STATUS_CTR_FRZ;
     }
     if (!pmu->host->interrupt(pmu)) {
-        pmu->overflows.latched |= pmu->overflows.skidding;
+        pmu->overflows.latched |= causes;
     }
-    pmu->overflows.skidding = 0;
+}
+
+/* A freeze only lessens the needs, so the running block's code will still do.
+ */
+void intel_pmu_interrupt(IntelPmu *pmu, uint64_t causes)
+{
+    intel_pmu_count(pmu);
+    pmu->regs.global_status |= causes;
+    intel_raise_pmi(pmu, causes);
+    intel_start_meters(pmu);
 }
 
 /* Set status bits, write PEBS records, and interrupt. */
@@ -268,7 +279,8 @@ static void intel_counters_serve(Unit *unit)
         if (in_shadow) {
             overflows->skid_left = 1;
         } else {
-            intel_raise_pmi(pmu);
+            intel_raise_pmi(pmu, overflows->skidding);
+            overflows->skidding = 0;
         }
     }
     intel_start_meters(pmu);
@@ -288,8 +300,10 @@ void intel_pmu_unmasked(IntelPmu *pmu)
 
 void intel_pmu_reset(IntelPmu *pmu)
 {
+    pt_reset(pmu);
     pmu->regs = (IntelRegisters){
         .global_ctrl = GLOBAL_COUNTERS(pmu->core->general_counters, 0),
+        .pt.output_mask_ptrs = RTIT_OUTPUT_LOWER_MASK,
     };
     memset(pmu->counters, 0, sizeof(pmu->counters));
     pmu->overflows = (IntelOverflows){0};
@@ -314,8 +328,12 @@ void intel_pmu_init(IntelPmu *pmu)
     pmu->counter_unit.ops = &counter_ops;
     pmu->lbr_unit.ops = &lbr_unit_ops;
     pmu->reference_unit.ops = &reference_unit_ops;
+    pmu->bts_unit.ops = &bts_unit_ops;
+    pmu->pt_unit = (Unit){&pt_unit_ops, .atoms = &pmu->pt.packets.tnt};
     units_add(pmu->units, &pmu->counter_unit);
     units_add(pmu->units, &pmu->lbr_unit);
     units_add(pmu->units, &pmu->reference_unit);
+    units_add(pmu->units, &pmu->bts_unit);
+    units_add(pmu->units, &pmu->pt_unit);
     intel_pmu_reset(pmu);
 }

@@ -2,7 +2,7 @@
  * Software finds the PMU through CPUID. Leaf 1 announces the debug store and
  * IA32_PERF_CAPABILITIES, and leaf 0xA the version and the counters. Leaf 4
  * gives the caches, here the modelled ones, and leaves 0x15 and 0x16 the TSC's
- * rate.
+ * rate. Leaf 7 announces Processor Trace, and leaf 0x14 what it can do.
  *
  * Intel's Software Developer's Manual, volume 2A: the CPUID instruction. Volume
  * 3B: "Architectural Performance Monitoring Version 5".
@@ -11,19 +11,25 @@
  */
 #include "hw-pmu/intel/cpuid.h"
 
+#include <glib.h>
+
 enum {
     LEAF_FEATURES = 1,
     LEAF_DESCRIPTORS = 2,
     LEAF_CACHES = 4,
+    LEAF_MORE_FEATURES = 7,
     LEAF_PERFMON = 0xa,
+    LEAF_PT = 0x14,
     LEAF_TSC = 0x15,
     LEAF_FREQUENCY = 0x16,
 };
 
 #define FEATURES_ECX_DTES64 REG_BIT(2)
+#define FEATURES_ECX_DS_CPL REG_BIT(4)
 #define FEATURES_ECX_PDCM REG_BIT(15)
 #define FEATURES_ECX_HYPERVISOR REG_BIT(31)
 #define FEATURES_EDX_DS REG_BIT(21)
+#define MORE_FEATURES_EBX_PT REG_BIT(25)
 
 /* The low byte is always 1. The descriptor 0xFF says to use leaf 4. */
 #define DESCRIPTORS_EAX_SEE_LEAF_4 0xff01
@@ -40,6 +46,18 @@ enum {
 #define PERFMON_EDX_FIXED_WIDTH REG_FIELD(12, 5)
 #define PERFMON_EDX_ANYTHREAD_DEPRECATION REG_BIT(15)
 
+#define PT_EBX_CR3_FILTER REG_BIT(0)
+#define PT_EBX_PSB_AND_CYC REG_BIT(1)
+#define PT_EBX_IP_FILTER REG_BIT(2)
+#define PT_EBX_MTC REG_BIT(3)
+#define PT_ECX_TOPA REG_BIT(0)
+#define PT_ECX_TOPA_MULTIPLE_ENTRIES REG_BIT(1)
+#define PT_ECX_SINGLE_RANGE REG_BIT(2)
+#define PT_1_EAX_RANGES REG_FIELD(2, 0)
+#define PT_1_EAX_MTC_PERIODS REG_FIELD(31, 16)
+#define PT_1_EBX_CYC_THRESHOLDS REG_FIELD(15, 0)
+#define PT_1_EBX_PSB_FREQUENCIES REG_FIELD(31, 16)
+
 /* The crystal also drives the APIC's timer, which in QEMU has this rate. */
 #define CRYSTAL_HZ UINT64_C(1000000000)
 
@@ -47,6 +65,7 @@ enum {
 #define TSC_NUMERATOR 4000
 
 #define HZ_PER_MHZ 1000000
+#define BUS_HZ (100 * HZ_PER_MHZ)
 
 /* The TSC must be exact. The crystal takes up what the ratio leaves over. */
 static CpuidLeaf intel_tsc_leaf(uint64_t tsc_hz)
@@ -62,7 +81,41 @@ static CpuidLeaf intel_tsc_leaf(uint64_t tsc_hz)
 
 uint64_t intel_crystal_ticks(uint64_t tsc_hz, uint64_t tsc_ticks)
 {
-    return tsc_ticks * intel_tsc_leaf(tsc_hz).eax / TSC_NUMERATOR;
+    uint64_t denominator = intel_tsc_leaf(tsc_hz).eax;
+
+    return tsc_ticks / TSC_NUMERATOR * denominator +
+           tsc_ticks % TSC_NUMERATOR * denominator / TSC_NUMERATOR;
+}
+
+unsigned intel_crystal_phase(uint64_t tsc_hz, uint64_t tsc_ticks)
+{
+    uint64_t denominator = intel_tsc_leaf(tsc_hz).eax;
+
+    return tsc_ticks % TSC_NUMERATOR * denominator % TSC_NUMERATOR /
+           denominator;
+}
+
+unsigned intel_bus_ratio(uint64_t tsc_hz)
+{
+    return CLAMP((tsc_hz + BUS_HZ / 2) / BUS_HZ, 1, UINT8_MAX);
+}
+
+static CpuidLeaf intel_pt_leaf(const IntelCore *core, uint32_t subleaf)
+{
+    const CpuidLeaf subleaves[] = {
+        {.eax = 1,
+         .ebx = PT_EBX_CR3_FILTER | PT_EBX_PSB_AND_CYC | PT_EBX_IP_FILTER |
+                PT_EBX_MTC,
+         .ecx =
+             PT_ECX_TOPA | PT_ECX_TOPA_MULTIPLE_ENTRIES | PT_ECX_SINGLE_RANGE},
+        {.eax = REG_PUT(PT_1_EAX_RANGES, PT_RANGES) |
+                REG_PUT(PT_1_EAX_MTC_PERIODS, core->mtc_freqs),
+         .ebx = REG_PUT(PT_1_EBX_CYC_THRESHOLDS, core->cyc_threshs) |
+                REG_PUT(PT_1_EBX_PSB_FREQUENCIES, core->psb_freqs)},
+    };
+
+    return subleaf < G_N_ELEMENTS(subleaves) ? subleaves[subleaf]
+                                             : (CpuidLeaf){0};
 }
 
 static CpuidLeaf intel_perfmon_leaf(const IntelCore *core)
@@ -85,6 +138,7 @@ void intel_cpuid(const IntelPmu *pmu, const CpuidSettings *settings,
     switch (leaf) {
     case LEAF_FEATURES:
         answer->ecx |= FEATURES_ECX_DTES64 | FEATURES_ECX_PDCM;
+        answer->ecx |= pmu->has_bts ? FEATURES_ECX_DS_CPL : 0;
         answer->ecx &= ~(settings->hypervisor ? 0 : FEATURES_ECX_HYPERVISOR);
         answer->edx |= FEATURES_EDX_DS;
         break;
@@ -101,6 +155,13 @@ void intel_cpuid(const IntelPmu *pmu, const CpuidSettings *settings,
                           REG_PUT(CACHES_EBX_LINE_SIZE, LINE_BYTES - 1);
             answer->ecx = lines / cache_ways(lines) - 1;
         }
+        break;
+    case LEAF_MORE_FEATURES:
+        answer->ebx |= pmu->has_pt && subleaf == 0 ? MORE_FEATURES_EBX_PT : 0;
+        break;
+    case LEAF_PT:
+        *answer =
+            pmu->has_pt ? intel_pt_leaf(pmu->core, subleaf) : (CpuidLeaf){0};
         break;
     case LEAF_PERFMON:
         *answer = intel_perfmon_leaf(pmu->core);

@@ -22,4 +22,10 @@ void intel_cpuid(const IntelPmu *pmu, const CpuidSettings *settings,
 /* The ticks of the crystal, at the ratio that CPUID gives. */
 uint64_t intel_crystal_ticks(uint64_t tsc_hz, uint64_t tsc_ticks);
 
+/* The ticks of the TSC since the last of those. */
+unsigned intel_crystal_phase(uint64_t tsc_hz, uint64_t tsc_ticks);
+
+/* The TSC's rate, in multiples of the bus clock's. */
+unsigned intel_bus_ratio(uint64_t tsc_hz);
+
 #endif

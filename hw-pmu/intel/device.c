@@ -8,13 +8,24 @@
 #include "hw/qdev-properties.h"
 #include "migration/vmstate.h"
 #include "qapi/error.h"
+#include "qemu/error-report.h"
 #include "system/reset.h"
+#include "system/runstate.h"
+#include "system/system.h"
 #include "system/tcg.h"
 
 #include "hw-pmu/cores.h"
 #include "hw-pmu/intel/device.h"
 #include "hw-pmu/intel/tsc.h"
 #include "probe/probe.h"
+
+#define MIN_OVERFLOW_EVERY 128
+
+static bool intel_device_read_code(void *cpu, uint64_t address, void *data,
+                                   size_t length)
+{
+    return cpu_memory_rw_debug(cpu, address, data, length, false) == 0;
+}
 
 static void intel_device_attach(IntelDevice *device, CPUState *cpu)
 {
@@ -29,10 +40,18 @@ static void intel_device_attach(IntelDevice *device, CPUState *cpu)
         .pmu.units = probe_units(cpu),
         .pmu.skid = device->pmi_skid,
         .pmu.address_bits = cpu_x86_virtual_addr_width(env),
+        .pmu.physical_bits = X86_CPU(cpu)->phys_bits,
+        .pmu.has_bts = device->bts,
+        .pmu.has_pt = device->pt,
+        .pmu.overflow_every = device->overflow_every,
         .registers.ops = &intel_register_ops,
         .device = device,
         .cpu = cpu,
     };
+    if (device->truth) {
+        s->pmu.truth = pt_truth_cpu(device->truth, cpu->cpu_index,
+                                    intel_device_read_code, cpu);
+    }
     intel_pmu_init(&s->pmu);
     probe_x86_add_registers(cpu, &s->registers);
     env->cpuid_level = MAX(env->cpuid_level, INTEL_LAST_LEAF);
@@ -75,6 +94,45 @@ static void intel_device_reset_hold(Object *obj, ResetType type)
     }
 }
 
+static void intel_device_finish_truth(Notifier *notifier, void *data)
+{
+    IntelDevice *device = container_of(notifier, IntelDevice, exit);
+    g_autoptr(GError) error = NULL;
+
+    /* After a fatal error the CPUs may still be writing. */
+    if (!runstate_is_running() && !pt_truth_finish(device->truth, &error)) {
+        error_report("%s: truth-dir: %s", object_get_typename(OBJECT(device)),
+                     error->message);
+    }
+}
+
+static bool intel_device_set_up_trace(IntelDevice *device, Error **errp)
+{
+    bool wants_truth = device->truth_dir && *device->truth_dir;
+    g_autoptr(GError) error = NULL;
+
+    if (!device->pt && (wants_truth || device->overflow_every)) {
+        error_setg(errp, "trace truth and overflow-every need pt=on");
+        return false;
+    }
+    if (device->overflow_every && device->overflow_every < MIN_OVERFLOW_EVERY) {
+        error_setg(errp, "overflow-every must be 0, or at least %d",
+                   MIN_OVERFLOW_EVERY);
+        return false;
+    }
+    if (!wants_truth) {
+        return true;
+    }
+    device->truth = pt_truth_new(device->truth_dir, &error);
+    if (!device->truth) {
+        error_setg(errp, "%s", error->message);
+        return false;
+    }
+    device->exit.notify = intel_device_finish_truth;
+    qemu_add_exit_notifier(&device->exit);
+    return true;
+}
+
 static void intel_device_realize(DeviceState *dev, Error **errp)
 {
     IntelDevice *device = INTEL_PMU(dev);
@@ -90,7 +148,8 @@ static void intel_device_realize(DeviceState *dev, Error **errp)
                    name);
         return;
     }
-    if (!pmu_device_claim_cpus(PMU_DEVICE(dev), errp)) {
+    if (!intel_device_set_up_trace(device, errp) ||
+        !pmu_device_claim_cpus(PMU_DEVICE(dev), errp)) {
         return;
     }
     device->cpuid.tsc_hz = tsc_get_hz();
@@ -107,17 +166,30 @@ static void intel_device_realize(DeviceState *dev, Error **errp)
 static const Property intel_device_properties[] = {
     DEFINE_PROP_UINT32("pmi-skid", IntelDevice, pmi_skid, 0),
     DEFINE_PROP_BOOL("hypervisor", IntelDevice, cpuid.hypervisor, true),
+    DEFINE_PROP_BOOL("pt", IntelDevice, pt, true),
+    DEFINE_PROP_BOOL("bts", IntelDevice, bts, true),
+    DEFINE_PROP_UINT32("overflow-every", IntelDevice, overflow_every, 0),
+    DEFINE_PROP_STRING("truth-dir", IntelDevice, truth_dir),
 };
 
 static void intel_device_class_init(ObjectClass *class, void *data)
 {
+    static const char *const descriptions[][2] = {
+        {"pmi-skid", "Instructions from an overflow to its interrupt"},
+        {"hypervisor", "Whether CPUID admits to a virtual machine"},
+        {"pt", "Whether the CPUs have Processor Trace"},
+        {"bts", "Whether the CPUs have the branch trace store"},
+        {"overflow-every", "Bytes between injected trace overflows, or 0"},
+        {"truth-dir", "Folder for what each CPU ran and traced"},
+    };
+
     DEVICE_CLASS(class)->realize = intel_device_realize;
     RESETTABLE_CLASS(class)->phases.hold = intel_device_reset_hold;
     device_class_set_props(DEVICE_CLASS(class), intel_device_properties);
-    object_class_property_set_description(
-        class, "pmi-skid", "Instructions from an overflow to its interrupt");
-    object_class_property_set_description(
-        class, "hypervisor", "Whether CPUID admits to a virtual machine");
+    for (size_t i = 0; i < ARRAY_SIZE(descriptions); i++) {
+        object_class_property_set_description(class, descriptions[i][0],
+                                              descriptions[i][1]);
+    }
 }
 
 static void intel_device_register_types(void)

@@ -7,6 +7,9 @@
  * Properties:
  *  + "pmi-skid": instructions between an overflow and its interrupt
  *  + "hypervisor": off clears that bit in CPUID
+ *  + "pt", "bts": off takes away Processor Trace, or the branch trace store
+ *  + "overflow-every": bytes of Processor Trace between injected overflows
+ *  + "truth-dir": where to record trace truth
  *  + those of hw-pmu/device.h
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
@@ -18,6 +21,7 @@
 
 #include "hw-pmu/device.h"
 #include "hw-pmu/intel/cpuid.h"
+#include "trace-truth/record/pt.h"
 
 #define TYPE_INTEL_PMU "intel-pmu"
 OBJECT_DECLARE_SIMPLE_TYPE(IntelDevice, INTEL_PMU)
@@ -27,7 +31,12 @@ struct IntelDevice {
 
     uint32_t pmi_skid;
     CpuidSettings cpuid;
+    bool pt, bts;
+    uint32_t overflow_every;
+    char *truth_dir;
 
+    PtTruth *truth;
+    Notifier exit;
     DeviceListener listener;
     GSList *cpus;              /* of IntelCpu */
     unsigned misuses[MISUSES]; /* how often, by any vCPU */
@@ -39,6 +48,10 @@ typedef struct IntelCpu {
     ProbeX86Registers registers;
     IntelDevice *device;
     CPUState *cpu;
+
+    /* These lie elsewhere, and pass through here to and from a snapshot. */
+    ReturnStack returns;
+    uint64_t unsent_cycles;
 } IntelCpu;
 
 /* How the PMU reaches its CPU, and how the CPU reaches its PMU. */

@@ -6,6 +6,7 @@
  */
 #include "qemu/osdep.h"
 #include "cpu.h"
+#include "exec/cpu_ldst.h"
 #include "exec/exec-all.h"
 #include "hw/i386/apic.h"
 #include "hw/i386/apic_internal.h"
@@ -14,8 +15,12 @@
 #include "trace/trace-hw_pmu.h"
 
 #include "hw-common/note.h"
+#include "hw-common/ram.h"
 #include "hw-pmu/intel/device.h"
 #include "hw-pmu/intel/msr.h"
+
+/* WRMSR is this byte and one more, after any prefixes. */
+#define OPCODE_ESCAPE 0x0f
 
 static IntelCpu *intel_cpu_of(IntelPmu *pmu)
 {
@@ -52,6 +57,44 @@ static bool intel_host_copy(IntelPmu *pmu, uint64_t address, void *data,
     return true;
 }
 
+static bool intel_host_copy_physical(IntelPmu *pmu, uint64_t address,
+                                     void *data, size_t size, bool write)
+{
+    trace_icelake_pmu_trace_output(intel_cpu_of(pmu)->cpu->cpu_index, address,
+                                   size, write);
+    return ram_access(address, data, size, write);
+}
+
+static unsigned intel_level_of(const CPUX86State *env)
+{
+    return env->hflags & HF_CPL_MASK ? LEVEL_USER : LEVEL_KERNEL;
+}
+
+static PtContext intel_host_context(IntelPmu *pmu)
+{
+    const CPUX86State *env = intel_env_of(pmu);
+
+    return (PtContext){
+        .cr3 = env->cr[3] & RTIT_CR3_MATCH_FIELDS,
+        .level = intel_level_of(env),
+        .code_bits = env->hflags & HF_CS64_MASK   ? 64
+                     : env->hflags & HF_CS32_MASK ? 32
+                                                  : 16,
+    };
+}
+
+static uint64_t intel_host_wrmsr_address(IntelPmu *pmu, bool after)
+{
+    CPUX86State *env = intel_env_of(pmu);
+    uint64_t base = env->hflags & HF_CS64_MASK ? 0 : env->segs[R_CS].base;
+    uint64_t ip = env->eip;
+
+    while (after && cpu_ldub_code(env, base + ip) != OPCODE_ESCAPE) {
+        ip++;
+    }
+    return after ? ip + 2 : ip;
+}
+
 static void intel_host_snapshot(IntelPmu *pmu, IntelSnapshot *state)
 {
     CPUX86State *env = intel_env_of(pmu);
@@ -74,7 +117,7 @@ static IntelClock intel_host_read_clock(IntelPmu *pmu)
     bool can_do_io = s->cpu->neg.can_do_io;
     IntelClock clock = {
         .hz = s->device->cpuid.tsc_hz,
-        .level = env->hflags & HF_CPL_MASK ? LEVEL_USER : LEVEL_KERNEL,
+        .level = intel_level_of(env),
         .halted = s->cpu->halted,
     };
 
@@ -121,7 +164,7 @@ static void intel_host_misuse(IntelPmu *pmu, IntelMisuse rule, uint32_t msr,
     static const char *const rules[MISUSES] = {
         [MISUSE_READ_ONLY] = "is read-only; #GP for writing",
         [MISUSE_RESERVED_BITS] = "has reserved bits; #GP for writing",
-        [MISUSE_DS_NOT_CANONICAL] = "must be canonical; #GP for writing",
+        [MISUSE_NOT_CANONICAL] = "must be canonical; #GP for writing",
         [MISUSE_DS_UNMAPPED] =
             "must point to writable RAM; PEBS record dropped for",
         [MISUSE_PEBS_INDEX] =
@@ -130,6 +173,26 @@ static void intel_host_misuse(IntelPmu *pmu, IntelMisuse rule, uint32_t msr,
             "must have room for a PEBS record; dropped for a buffer size of",
         [MISUSE_PEBS_UNMAPPED] =
             "must have its PEBS buffer in writable RAM; record dropped for",
+        [MISUSE_BTS_DS_UNMAPPED] =
+            "must point to writable RAM for BTS; record dropped for",
+        [MISUSE_BTS_INDEX] =
+            "must keep its BTS index inside the buffer; record dropped for",
+        [MISUSE_BTS_UNMAPPED] =
+            "must have its BTS buffer in writable RAM; record dropped for",
+        [MISUSE_PT_RUNNING] =
+            "must not change while TraceEn is set; #GP for writing",
+        [MISUSE_PT_ENCODING] =
+            "takes only the values that CPUID offers; #GP for writing",
+        [MISUSE_PT_RANGE] =
+            "must give an aligned power of two; trace stopped for",
+        [MISUSE_PT_OFFSET] =
+            "must keep its offset inside the region; trace stopped for",
+        [MISUSE_PT_NOT_RAM] =
+            "must lead to output in writable RAM; trace stopped for",
+        [MISUSE_TOPA_TABLE] =
+            "must lead to an aligned ToPA in RAM; trace stopped for",
+        [MISUSE_TOPA_ENTRY] =
+            "must lead to valid ToPA entries; trace stopped for",
     };
     IntelCpu *s = intel_cpu_of(pmu);
     unsigned times = qatomic_inc_fetch(&s->device->misuses[rule]);
@@ -157,7 +220,10 @@ static void intel_host_uncore(IntelPmu *pmu)
 
 const IntelHost intel_host = {
     .copy = intel_host_copy,
+    .copy_physical = intel_host_copy_physical,
     .snapshot = intel_host_snapshot,
+    .context = intel_host_context,
+    .wrmsr_address = intel_host_wrmsr_address,
     .read_clock = intel_host_read_clock,
     .begin_service = intel_host_begin_service,
     .interrupt = intel_host_interrupt,

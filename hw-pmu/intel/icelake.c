@@ -1,7 +1,7 @@
 /*
  * The Ice Lake client core, family 6 model 0x7E. It has version 5 of the
  * architectural PMU, PERF_METRICS, adaptive PEBS in record format 4, and the
- * LBR of Skylake.
+ * LBR and Processor Trace of Skylake.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -30,6 +30,7 @@ static const MsrBlock icelake_msrs[] = {
                   FRONTEND_IDQ_BUBBLE_WIDTH,
               MSR_AT(pebs_frontend)),
     LBR_MSRS(LBR_DEPTH),
+    PT_MSRS,
     {0},
 };
 
@@ -41,6 +42,7 @@ static const MsrRange icelake_absent[] = {
     {0x18e, 0x18f},   /* their selectors */
     {0x4c9, 0x4cf},   /* their full-width aliases */
     {0x30d, 0x30f},   /* more fixed counters */
+    {0x584, 0x587},   /* more address ranges for Processor Trace */
     {0x1db, 0x1dc},   /* the LBRs of P6 and NetBurst */
     {0x6a0, 0x6bf},   /* a deeper LBR: sources */
     {0xde0, 0xdff},   /* and information */
@@ -93,6 +95,10 @@ const IntelCore intel_icelake = {
     /* The one code that Linux reads as local RAM on this core. */
     .data_source[SOURCE_MEMORY] = 0xa,
     .fill_buffer_source = 0x2,
+
+    .mtc_freqs = 0x249,
+    .cyc_threshs = 0x1fff,
+    .psb_freqs = 0x3f,
 
     .frontend_event = ICELAKE_FRONTEND,
     .offcore_events = {ICELAKE_OFFCORE_0, ICELAKE_OFFCORE_1},

@@ -14,6 +14,9 @@
 
 #include <glib.h>
 
+#include "hw-pmu/intel/cpuid.h"
+#include "hw-pmu/intel/pt/msr.h"
+
 /* RDPMC's selector has a type above the counter's index. */
 #define RDPMC_TYPE_FIXED REG_BIT(30)
 #define RDPMC_TYPE_METRICS REG_BIT(29)
@@ -39,6 +42,27 @@ static bool intel_ranges_hold(const MsrRange *ranges, uint32_t msr)
 static MsrResult intel_no_such_msr(const IntelPmu *pmu, uint32_t msr)
 {
     return intel_ranges_hold(pmu->core->absent, msr) ? MSR_FAULTS : MSR_FOREIGN;
+}
+
+static bool intel_is_switched_off(const IntelPmu *pmu, uint32_t msr)
+{
+    return pt_owns_msr(msr) && !pmu->has_pt;
+}
+
+/* The row's bits, less those that this CPU lacks. */
+static uint64_t intel_writable_bits(const IntelPmu *pmu, const MsrBlock *block)
+{
+    switch (block->first) {
+    case IA32_DEBUGCTL:
+        return block->writable & ~(pmu->has_bts ? 0 : DEBUGCTL_BTS_FIELDS);
+    case IA32_PERF_GLOBAL_STATUS_RESET:
+    case IA32_PERF_GLOBAL_STATUS_SET:
+        return block->writable & ~(pmu->has_pt ? 0 : STATUS_TRACE_TOPA_PMI);
+    case IA32_RTIT_OUTPUT_BASE:
+        return block->writable & REG_LOW_BITS(pmu->physical_bits);
+    default:
+        return block->writable;
+    }
 }
 
 static uint64_t *intel_storage(IntelPmu *pmu, const MsrBlock *block,
@@ -67,12 +91,12 @@ bool intel_msrs_are_valid(IntelPmu *pmu)
 
         for (uint32_t n = 0; checked && n < block->count; n++) {
             if (*intel_storage(pmu, block, block->first + n) &
-                ~block->writable) {
+                ~intel_writable_bits(pmu, block)) {
                 return false;
             }
         }
     }
-    return true;
+    return pt_state_is_valid(pmu) && (pmu->has_pt || !pmu->regs.pt.ctl);
 }
 
 static uint64_t intel_global_inuse(const IntelPmu *pmu)
@@ -90,7 +114,7 @@ static uint64_t intel_global_inuse(const IntelPmu *pmu)
     return bits;
 }
 
-static uint64_t intel_derive_msr(const IntelPmu *pmu, uint32_t msr)
+static uint64_t intel_derive_msr(IntelPmu *pmu, uint32_t msr)
 {
     switch (msr) {
     case PERF_METRICS:
@@ -99,6 +123,9 @@ static uint64_t intel_derive_msr(const IntelPmu *pmu, uint32_t msr)
         return pmu->core->capabilities;
     case IA32_PERF_GLOBAL_INUSE:
         return intel_global_inuse(pmu);
+    case PLATFORM_INFO:
+        return REG_PUT(PLATFORM_INFO_MAX_NON_TURBO_RATIO,
+                       intel_bus_ratio(pmu->host->read_clock(pmu).hz));
     default:
         return 0;
     }
@@ -110,6 +137,12 @@ MsrResult intel_read_msr(IntelPmu *pmu, uint32_t msr, uint64_t *value)
 
     if (!block) {
         return intel_no_such_msr(pmu, msr);
+    }
+    if (intel_is_switched_off(pmu, msr)) {
+        return MSR_FAULTS;
+    }
+    if (pt_owns_msr(msr)) {
+        pt_update_msrs(pmu);
     }
     units_update(pmu->units);
     *value = block->offset == MSR_DERIVED ? intel_derive_msr(pmu, msr)
@@ -124,6 +157,25 @@ static bool intel_is_canonical(const IntelPmu *pmu, uint64_t address)
     return top == 0 || top == -1;
 }
 
+/* The rule that a write would break, or MISUSES. */
+static IntelMisuse intel_judge_write(const IntelPmu *pmu, const MsrBlock *block,
+                                     uint32_t msr, uint64_t value)
+{
+    bool is_address = msr == IA32_DS_AREA ||
+                      (msr >= IA32_RTIT_ADDR0_A && msr <= IA32_RTIT_ADDR1_B);
+
+    if (block->writable == MSR_READ_ONLY) {
+        return MISUSE_READ_ONLY;
+    }
+    if (value & ~intel_writable_bits(pmu, block)) {
+        return MISUSE_RESERVED_BITS;
+    }
+    if (is_address && !intel_is_canonical(pmu, value)) {
+        return MISUSE_NOT_CANONICAL;
+    }
+    return pt_owns_msr(msr) ? pt_check_write(pmu, msr, value) : MISUSES;
+}
+
 MsrResult intel_check_write(IntelPmu *pmu, uint32_t msr, uint64_t value)
 {
     const MsrBlock *block = intel_find_block(pmu->core, msr);
@@ -136,13 +188,11 @@ MsrResult intel_check_write(IntelPmu *pmu, uint32_t msr, uint64_t value)
         }
         return intel_no_such_msr(pmu, msr);
     }
-    if (block->writable == MSR_READ_ONLY) {
-        rule = MISUSE_READ_ONLY;
-    } else if (value & ~block->writable) {
-        rule = MISUSE_RESERVED_BITS;
-    } else if (msr == IA32_DS_AREA && !intel_is_canonical(pmu, value)) {
-        rule = MISUSE_DS_NOT_CANONICAL;
-    } else {
+    if (intel_is_switched_off(pmu, msr)) {
+        return MSR_FAULTS;
+    }
+    rule = intel_judge_write(pmu, block, msr, value);
+    if (rule == MISUSES) {
         return MSR_DONE;
     }
     pmu->host->misuse(pmu, rule, msr, value);
@@ -190,6 +240,11 @@ void intel_write_msr(IntelPmu *pmu, uint32_t msr, uint64_t value)
     case PEBS_FRONTEND:
         *intel_storage(pmu, block, msr) = value;
         intel_pmu_decode(pmu);
+        break;
+    case IA32_RTIT_CTL:
+    case IA32_RTIT_STATUS:
+    case IA32_RTIT_OUTPUT_MASK_PTRS:
+        pt_write_msr(pmu, msr, intel_storage(pmu, block, msr), value);
         break;
     default:
         *intel_storage(pmu, block, msr) = value;

@@ -1,9 +1,10 @@
 /*
- * The PMU of one Intel CPU: counters, PEBS, TopDown and the LBR. The core's row
- * says how many of each it has, and docs/icelake.md what is implemented.
+ * The PMU of one Intel CPU: counters, PEBS, TopDown, the LBR, the branch trace
+ * store and Processor Trace. The core's row says how many of each it has, and
+ * docs/icelake.md what is implemented.
  *
- * It is three units: the counters, the LBR and the reference clock. It reaches
- * the rest of the CPU through IntelHost.
+ * It is five units: the counters, the reference clock and the three recorders
+ * of branches. It reaches the rest of the CPU through IntelHost.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -12,6 +13,7 @@
 
 #include "cpu-model/unit.h"
 #include "hw-pmu/intel/core.h"
+#include "hw-pmu/intel/pt/state.h"
 #include "hw-pmu/intel/threshold.h"
 #include "hw-pmu/intel/topdown.h"
 #include "probe/x86/registers.h"
@@ -37,11 +39,21 @@ typedef struct IntelClock {
 typedef enum IntelMisuse {
     MISUSE_READ_ONLY,
     MISUSE_RESERVED_BITS,
-    MISUSE_DS_NOT_CANONICAL,
+    MISUSE_NOT_CANONICAL,
     MISUSE_DS_UNMAPPED,
     MISUSE_PEBS_INDEX,
     MISUSE_PEBS_TOO_SMALL,
     MISUSE_PEBS_UNMAPPED,
+    MISUSE_BTS_DS_UNMAPPED,
+    MISUSE_BTS_INDEX,
+    MISUSE_BTS_UNMAPPED,
+    MISUSE_PT_RUNNING,
+    MISUSE_PT_ENCODING,
+    MISUSE_PT_RANGE,
+    MISUSE_PT_OFFSET,
+    MISUSE_PT_NOT_RAM,
+    MISUSE_TOPA_TABLE,
+    MISUSE_TOPA_ENTRY,
     MISUSES
 } IntelMisuse;
 
@@ -49,7 +61,12 @@ typedef struct IntelHost {
     /* Copy from or to RAM at a linear address, as the kernel; never fault. */
     bool (*copy)(IntelPmu *pmu, uint64_t address, void *data, size_t size,
                  bool write);
+    bool (*copy_physical)(IntelPmu *pmu, uint64_t address, void *data,
+                          size_t size, bool write);
     void (*snapshot)(IntelPmu *pmu, IntelSnapshot *snapshot);
+    PtContext (*context)(IntelPmu *pmu);
+    /* The address of the running WRMSR, or of the instruction @after it. */
+    uint64_t (*wrmsr_address)(IntelPmu *pmu, bool after);
     IntelClock (*read_clock)(IntelPmu *pmu);
     /*
      * An overflow is about to be served. Returns whether the CPU is just past
@@ -104,8 +121,12 @@ struct IntelPmu {
     Units *units;
     uint32_t skid;         /* instructions from an overflow to its interrupt */
     unsigned address_bits; /* of a linear address */
+    unsigned physical_bits;
+    bool has_bts, has_pt;
+    uint32_t overflow_every; /* bytes of trace between injected overflows */
+    struct PtTruthCpu *truth;
 
-    Unit counter_unit, lbr_unit, reference_unit;
+    Unit counter_unit, lbr_unit, reference_unit, bts_unit, pt_unit;
 
     IntelRegisters regs;
     IntelCounter counters[MAX_COUNTERS];
@@ -114,6 +135,7 @@ struct IntelPmu {
     Topdown topdown;
     uint64_t lbr_cycles; /* the model's clock at the latest LBR entry */
     IntelClock clock;    /* up to which reference cycles have been counted */
+    PtState pt;
 };
 
 #define INTEL_PMU_OF(pointer, member) \
@@ -122,6 +144,9 @@ struct IntelPmu {
 /* Add the PMU's units to the CPU's, and reset it. */
 void intel_pmu_init(IntelPmu *pmu);
 void intel_pmu_reset(IntelPmu *pmu);
+
+/* A recorder of branches sets these status bits, if any, and interrupts. */
+void intel_pmu_interrupt(IntelPmu *pmu, uint64_t causes);
 
 /* Software has unmasked the interrupt in the local APIC. */
 void intel_pmu_unmasked(IntelPmu *pmu);

@@ -13,6 +13,7 @@
 #define MAX_GENERAL_COUNTERS 8
 #define MAX_FIXED_FUNCTION_COUNTERS 4
 #define MAX_LBR_ENTRIES 32
+#define PT_RANGES 2
 
 /* Counters have numbers: the general ones from 0, the fixed ones from here. */
 #define FIRST_FIXED MAX_GENERAL_COUNTERS
@@ -24,6 +25,7 @@
 
 enum {
     IA32_PMC0 = 0xc1,
+    PLATFORM_INFO = 0xce,
     IA32_PERFEVTSEL0 = 0x186,
     OFFCORE_RSP_0 = 0x1a6,
     LBR_SELECT = 0x1c8,
@@ -43,6 +45,15 @@ enum {
     PEBS_LD_LAT = 0x3f6,
     PEBS_FRONTEND = 0x3f7,
     IA32_A_PMC0 = 0x4c1,
+    IA32_RTIT_OUTPUT_BASE = 0x560,
+    IA32_RTIT_OUTPUT_MASK_PTRS = 0x561,
+    IA32_RTIT_CTL = 0x570,
+    IA32_RTIT_STATUS = 0x571,
+    IA32_RTIT_CR3_MATCH = 0x572,
+    IA32_RTIT_ADDR0_A = 0x580,
+    IA32_RTIT_ADDR0_B = 0x581,
+    IA32_RTIT_ADDR1_A = 0x582,
+    IA32_RTIT_ADDR1_B = 0x583,
     IA32_DS_AREA = 0x600,
     LASTBRANCH_0_FROM_IP = 0x680,
     LASTBRANCH_0_TO_IP = 0x6c0,
@@ -85,15 +96,16 @@ enum {
 #define GLOBAL_COUNTERS(general, fixed) \
     (REG_LOW_BITS(general) | REG_LOW_BITS(fixed) << GLOBAL_FIXED_SHIFT)
 #define GLOBAL_PERF_METRICS REG_BIT(48)
+#define STATUS_TRACE_TOPA_PMI REG_BIT(55)
 #define STATUS_LBR_FRZ REG_BIT(58)
 #define STATUS_CTR_FRZ REG_BIT(59)
 #define STATUS_ASCI REG_BIT(60)
 #define STATUS_OVF_UNCORE REG_BIT(61)
 #define STATUS_OVFBUF REG_BIT(62)
 #define STATUS_CONDCHGD REG_BIT(63)
-#define STATUS_FLAGS                                                     \
-    (STATUS_LBR_FRZ | STATUS_CTR_FRZ | STATUS_ASCI | STATUS_OVF_UNCORE | \
-     STATUS_OVFBUF)
+#define STATUS_FLAGS                                                         \
+    (STATUS_TRACE_TOPA_PMI | STATUS_LBR_FRZ | STATUS_CTR_FRZ | STATUS_ASCI | \
+     STATUS_OVF_UNCORE | STATUS_OVFBUF)
 #define INUSE_PMI REG_BIT(63)
 
 #define CAPABILITIES_LBR_FMT REG_FIELD(5, 0)
@@ -110,12 +122,23 @@ enum {
 
 #define DEBUGCTL_LBR REG_BIT(0)
 #define DEBUGCTL_BTF REG_BIT(1)
+#define DEBUGCTL_TR REG_BIT(6)
+#define DEBUGCTL_BTS REG_BIT(7)
+#define DEBUGCTL_BTINT REG_BIT(8)
+#define DEBUGCTL_BTS_OFF_OS REG_BIT(9)
+#define DEBUGCTL_BTS_OFF_USR REG_BIT(10)
 #define DEBUGCTL_FREEZE_LBRS_ON_PMI REG_BIT(11)
 #define DEBUGCTL_FREEZE_PERFMON_ON_PMI REG_BIT(12)
 #define DEBUGCTL_FREEZE_WHILE_SMM REG_BIT(14)
-#define DEBUGCTL_FIELDS                                          \
-    (DEBUGCTL_LBR | DEBUGCTL_BTF | DEBUGCTL_FREEZE_LBRS_ON_PMI | \
-     DEBUGCTL_FREEZE_PERFMON_ON_PMI | DEBUGCTL_FREEZE_WHILE_SMM)
+#define DEBUGCTL_BTS_FIELDS                                              \
+    (DEBUGCTL_TR | DEBUGCTL_BTS | DEBUGCTL_BTINT | DEBUGCTL_BTS_OFF_OS | \
+     DEBUGCTL_BTS_OFF_USR)
+#define DEBUGCTL_FIELDS                                             \
+    (DEBUGCTL_LBR | DEBUGCTL_BTF | DEBUGCTL_BTS_FIELDS |            \
+     DEBUGCTL_FREEZE_LBRS_ON_PMI | DEBUGCTL_FREEZE_PERFMON_ON_PMI | \
+     DEBUGCTL_FREEZE_WHILE_SMM)
+
+#define PLATFORM_INFO_MAX_NON_TURBO_RATIO REG_FIELD(15, 8)
 
 #define OFFCORE_REQUEST_TYPE REG_FIELD(15, 0)
 #define OFFCORE_RESPONSE_TYPE REG_FIELD(37, 16)
@@ -162,6 +185,61 @@ enum {
 #define LBR_INFO_CYCLE_COUNT REG_FIELD(15, 0)
 #define LBR_INFO_MISPRED REG_BIT(63)
 
+#define RTIT_CTL_TRACE_EN REG_BIT(0)
+#define RTIT_CTL_CYC_EN REG_BIT(1)
+#define RTIT_CTL_OS REG_BIT(2)
+#define RTIT_CTL_USER REG_BIT(3)
+#define RTIT_CTL_CR3_FILTER REG_BIT(7)
+#define RTIT_CTL_TOPA REG_BIT(8)
+#define RTIT_CTL_MTC_EN REG_BIT(9)
+#define RTIT_CTL_TSC_EN REG_BIT(10)
+#define RTIT_CTL_DIS_RETC REG_BIT(11)
+#define RTIT_CTL_BRANCH_EN REG_BIT(13)
+#define RTIT_CTL_MTC_FREQ REG_FIELD(17, 14)
+#define RTIT_CTL_CYC_THRESH REG_FIELD(22, 19)
+#define RTIT_CTL_PSB_FREQ REG_FIELD(27, 24)
+#define RTIT_CTL_ADDR_CFG(n) REG_FIELD(35 + 4 * (n), 32 + 4 * (n))
+#define RTIT_CTL_ADDR_CFGS REG_FIELD(31 + 4 * PT_RANGES, 32)
+#define RTIT_CTL_FIELDS                                                        \
+    (RTIT_CTL_TRACE_EN | RTIT_CTL_CYC_EN | RTIT_CTL_OS | RTIT_CTL_USER |       \
+     RTIT_CTL_CR3_FILTER | RTIT_CTL_TOPA | RTIT_CTL_MTC_EN | RTIT_CTL_TSC_EN | \
+     RTIT_CTL_DIS_RETC | RTIT_CTL_BRANCH_EN | RTIT_CTL_MTC_FREQ |              \
+     RTIT_CTL_CYC_THRESH | RTIT_CTL_PSB_FREQ | RTIT_CTL_ADDR_CFGS)
+
+enum {
+    ADDR_CFG_UNUSED,
+    ADDR_CFG_FILTER_EN,
+    ADDR_CFG_TRACE_STOP,
+};
+
+#define RTIT_STATUS_FILTER_EN REG_BIT(0)
+#define RTIT_STATUS_CONTEXT_EN REG_BIT(1)
+#define RTIT_STATUS_TRIGGER_EN REG_BIT(2)
+#define RTIT_STATUS_ERROR REG_BIT(4)
+#define RTIT_STATUS_STOPPED REG_BIT(5)
+#define RTIT_STATUS_PACKET_BYTE_CNT REG_FIELD(48, 32)
+#define RTIT_STATUS_ENABLES \
+    (RTIT_STATUS_FILTER_EN | RTIT_STATUS_CONTEXT_EN | RTIT_STATUS_TRIGGER_EN)
+#define RTIT_STATUS_FIELDS                                           \
+    (RTIT_STATUS_ENABLES | RTIT_STATUS_ERROR | RTIT_STATUS_STOPPED | \
+     RTIT_STATUS_PACKET_BYTE_CNT)
+
+#define RTIT_CR3_MATCH_FIELDS REG_FIELD(63, 5)
+#define RTIT_OUTPUT_BASE_FIELDS REG_FIELD(51, 7)
+
+#define RTIT_OUTPUT_LOWER_MASK REG_FIELD(6, 0) /* always ones */
+#define RTIT_OUTPUT_MASK_OR_TABLE_OFFSET REG_FIELD(31, 7)
+#define RTIT_OUTPUT_OFFSET REG_FIELD(63, 32)
+
+typedef struct PtRegisters {
+    uint64_t ctl;
+    uint64_t status;
+    uint64_t cr3_match;
+    uint64_t output_base;
+    uint64_t output_mask_ptrs;
+    uint64_t limits[2 * PT_RANGES]; /* the first and last address of each */
+} PtRegisters;
+
 /* The registers that hold a value. Those that a core lacks stay 0. */
 typedef struct IntelRegisters {
     uint64_t counter[MAX_COUNTERS];
@@ -181,6 +259,7 @@ typedef struct IntelRegisters {
     uint64_t lbr_from[MAX_LBR_ENTRIES];
     uint64_t lbr_to[MAX_LBR_ENTRIES];
     uint64_t lbr_info[MAX_LBR_ENTRIES];
+    PtRegisters pt;
 } IntelRegisters;
 
 /* A counter's bit in the global registers. */

@@ -21,13 +21,28 @@ static int intel_pre_save(void *opaque)
     IntelCpu *s = opaque;
 
     intel_pmu_count(&s->pmu);
+    s->returns = s->pmu.units->returns;
+    s->unsent_cycles =
+        timing_cycles(&s->pmu.units->retire.timing) - s->pmu.pt.time.cycles;
     return 0;
+}
+
+/* A machine that is loaded in place may have used what the snapshot lacks. */
+static int intel_pre_load(void *opaque)
+{
+    IntelCpu *s = opaque;
+
+    intel_pmu_reset(&s->pmu);
+    return intel_pre_save(s);
 }
 
 static int intel_post_load(void *opaque, int version)
 {
     IntelCpu *s = opaque;
 
+    s->pmu.units->returns = s->returns;
+    s->pmu.pt.time.cycles =
+        timing_cycles(&s->pmu.units->retire.timing) - s->unsent_cycles;
     if (!intel_msrs_are_valid(&s->pmu)) {
         return -EINVAL;
     }
@@ -64,12 +79,63 @@ static const VMStateDescription vmstate_armed = {
         },
 };
 
+static bool intel_pt_needed(void *opaque)
+{
+    static const PtRegisters at_reset = {.output_mask_ptrs =
+                                             RTIT_OUTPUT_LOWER_MASK};
+
+    return memcmp(&((IntelCpu *)opaque)->pmu.regs.pt, &at_reset,
+                  sizeof(at_reset)) != 0;
+}
+
+/* RAM has been saved by now, so packets that are on their way are kept here. */
+static const VMStateDescription vmstate_pt = {
+    .name = SECTION "/pt",
+    .version_id = 1,
+    .minimum_version_id = 1,
+    .needed = intel_pt_needed,
+    .fields =
+        (const VMStateField[]){
+            VMSTATE_UINT64(pmu.regs.pt.ctl, IntelCpu),
+            VMSTATE_UINT64(pmu.regs.pt.status, IntelCpu),
+            VMSTATE_UINT64(pmu.regs.pt.cr3_match, IntelCpu),
+            VMSTATE_UINT64(pmu.regs.pt.output_base, IntelCpu),
+            VMSTATE_UINT64(pmu.regs.pt.output_mask_ptrs, IntelCpu),
+            VMSTATE_UINT64_ARRAY(pmu.regs.pt.limits, IntelCpu, 4),
+            VMSTATE_UINT64(pmu.pt.packets.tnt.bits, IntelCpu),
+            VMSTATE_UINT64(pmu.pt.packets.last_ip, IntelCpu),
+            VMSTATE_BOOL(pmu.pt.packets.has_last_ip, IntelCpu),
+            VMSTATE_UINT8(pmu.pt.packets.code_bits, IntelCpu),
+            VMSTATE_UINT32(pmu.pt.packets.used, IntelCpu),
+            VMSTATE_UINT8_ARRAY(pmu.pt.packets.bytes, IntelCpu, 1280),
+            VMSTATE_UINT64(pmu.pt.context.cr3, IntelCpu),
+            VMSTATE_UINT8(pmu.pt.context.level, IntelCpu),
+            VMSTATE_UINT8(pmu.pt.context.code_bits, IntelCpu),
+            VMSTATE_UINT64(pmu.pt.time.ctc, IntelCpu),
+            VMSTATE_UINT64(pmu.pt.time.cycles_at, IntelCpu),
+            VMSTATE_UINT64(unsent_cycles, IntelCpu),
+            VMSTATE_UINT64(pmu.pt.topa_entry, IntelCpu),
+            VMSTATE_UINT32(pmu.pt.batch, IntelCpu),
+            VMSTATE_BOOL(pmu.pt.sending, IntelCpu),
+            VMSTATE_UINT8(pmu.pt.flows_lost, IntelCpu),
+            VMSTATE_UINT64(pmu.pt.written, IntelCpu),
+            VMSTATE_UINT64(pmu.pt.psb_at, IntelCpu),
+            VMSTATE_UINT64(pmu.pt.time_at, IntelCpu),
+            VMSTATE_UINT64(pmu.pt.overflow_at, IntelCpu),
+            VMSTATE_UINT64(pmu.pt.run_start, IntelCpu),
+            VMSTATE_UINT64(returns.top, IntelCpu),
+            VMSTATE_UINT64_ARRAY(returns.entries, IntelCpu, 64),
+            VMSTATE_END_OF_LIST(),
+        },
+};
+
 /* The modelled caches and predictors stay behind, and start cold. */
 const VMStateDescription vmstate_intel_cpu = {
     .name = SECTION,
     .version_id = 1,
     .minimum_version_id = 1,
     .pre_save = intel_pre_save,
+    .pre_load = intel_pre_load,
     .post_load = intel_post_load,
     .fields =
         (const VMStateField[]){
@@ -100,5 +166,6 @@ const VMStateDescription vmstate_intel_cpu = {
             VMSTATE_UINT64(pmu.overflows.skid_left, IntelCpu),
             VMSTATE_END_OF_LIST(),
         },
-    .subsections = (const VMStateDescription *const[]){&vmstate_armed, NULL},
+    .subsections =
+        (const VMStateDescription *const[]){&vmstate_armed, &vmstate_pt, NULL},
 };

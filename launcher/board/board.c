@@ -261,6 +261,18 @@ bool board_has(const Board *board, const char *driver)
     return g_strv_contains((const char **)board->drivers, driver);
 }
 
+bool board_knows(const Board *board, const char *key)
+{
+    for (char **driver = board->drivers; *driver; driver++) {
+        g_auto(GStrv) names = property_names(board->arch, *driver);
+
+        if (g_strv_contains((const char **)names, key)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 char *board_property(const Board *board, const char *driver, const char *key)
 {
     g_autofree char *group = device_group(driver);

@@ -46,6 +46,9 @@ unsigned board_memory_mib(const Board *board);
 
 bool board_has(const Board *board, const char *driver);
 
+/* Whether any of the board's devices has this property. */
+bool board_knows(const Board *board, const char *key);
+
 /* The value that the board gives a device's property, or NULL. */
 char *board_property(const Board *board, const char *driver, const char *key);
 

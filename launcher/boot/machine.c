@@ -47,7 +47,7 @@ Board *machine_board(const Options *options, const char *name)
         board_set(board, "icount", "shift=2,sleep=off");
     }
     if (options->trace_truth) {
-        if (!board_has(board, "coresight")) {
+        if (!board_knows(board, "truth-dir")) {
             fatal("--trace-truth needs trace; try --board coresight");
         }
         board_set(board, "truth-dir", options->trace_truth);

@@ -44,15 +44,25 @@ static uint32_t crc_of(const void *data, size_t size)
     return crc32_z(0, data, size);
 }
 
+static bool records_truth(const Board *board)
+{
+    for (char **driver = board->drivers; *driver; driver++) {
+        g_autofree char *folder = board_property(board, *driver, "truth-dir");
+
+        if (folder && *folder) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* We cannot know what these would have QEMU or its user do during the boot. */
 static bool must_boot(const Machine *machine)
 {
     const Options *options = machine->options;
-    g_autofree char *truth =
-        board_property(machine->board, "coresight", "truth-dir");
 
     return !machine->shares_requests || options->no_snapshot || options->gdb ||
-           options->qemu_args || (truth && *truth) ||
+           options->qemu_args || records_truth(machine->board) ||
            board_memory_mib(machine->board) > MAX_MEMORY_MIB;
 }
 

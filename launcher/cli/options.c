@@ -70,7 +70,7 @@ static const struct {
     {OPTIONS_RUN, FLAG("deterministic", deterministic,
                        "One CPU and a clock driven by instructions")},
     {OPTIONS_RUN, TEXT("trace-truth", trace_truth, "DIR",
-                       "Save what each CPU executed, and each sink's bytes")},
+                       "Save what each CPU executed, and the trace of it")},
     {OPTIONS_GUEST, TEXT("timeout", timeout, "SECONDS",
                          "Give up on the run, or on each test, after this")},
     {OPTIONS_GUEST,

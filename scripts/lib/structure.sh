@@ -12,7 +12,7 @@ guest-system:
 probe: cpu-model
 qemu-patches: probe
 hw-share: hw-common
-hw-pmu: cpu-model probe hw-common
+hw-pmu: cpu-model probe hw-common trace-truth
 hw-coresight: cpu-model probe hw-common trace-truth
 launcher: guest-system hw-common hw-coresight hw-pmu
 guest-tests: trace-truth

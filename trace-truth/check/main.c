@@ -8,9 +8,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "trace-truth/check/decoder.h"
-#include "trace-truth/check/match.h"
-#include "trace-truth/format/snapshot.h"
+#include "trace-truth/check/follow.h"
+#include "trace-truth/check/pt-decoder.h"
 
 enum {
     AGREES,
@@ -24,17 +23,13 @@ static const char usage[] =
     "\n"
     "Compare a decode with the truth that `--trace-truth DIR` saved.\n"
     "\n"
-    "The first form decodes every source with libopencsd. The second reads\n"
-    "your decoder's LISTING ('-' for standard input) of one SOURCE, such as\n"
-    "cpu0: the output of trc_pkt_lister, one address a line, or lines like\n"
+    "The first form decodes every source, with OpenCSD or libipt. The second\n"
+    "reads your decoder's LISTING ('-' for standard input) of one SOURCE, "
+    "such\n"
+    "as cpu0: the output of trc_pkt_lister, one address a line, or lines like\n"
     "those of DIR/SOURCE.truth.\n"
     "\n"
     "The exit status is 0 if they agree, 1 if not, and 2 for trouble.\n";
-
-typedef struct Decode {
-    Match *match;
-    size_t offset;
-} Decode;
 
 G_GNUC_NORETURN G_GNUC_PRINTF(1, 2) static void die(const char *format, ...)
 {
@@ -60,7 +55,7 @@ static Match *open_truth(const char *folder, const char *source)
 {
     g_autofree char *path = g_strconcat(folder, "/", source, ".truth", NULL);
 
-    return match_new(open_or_die(path));
+    return match_new(open_or_die(path), pt_decoder_length);
 }
 
 /* The decode has ended, at @place. Say how it compares. */
@@ -81,74 +76,31 @@ static int conclude(Match *match, const char *source, const char *place)
     return DEPARTS;
 }
 
-static bool read_opcode(void *opaque, uint64_t address, uint32_t *opcode)
-{
-    return match_read_opcode(((Decode *)opaque)->match, address, opcode);
-}
-
-static bool take_element(void *opaque, const ocsd_generic_trace_elem *element,
-                         size_t offset)
-{
-    const ocsd_pe_context *context = &element->context;
-    Decode *decode = opaque;
-    Step step = {0};
-
-    decode->offset = offset;
-    switch (element->elem_type) {
-    case OCSD_GEN_TRC_ELEM_INSTR_RANGE:
-        step = (Step){STEP_RANGE, element->st_addr, .end = element->en_addr};
-        break;
-    case OCSD_GEN_TRC_ELEM_EXCEPTION:
-        step = (Step){STEP_EXCEPTION, element->en_addr,
-                      .type = element->exception_number};
-        break;
-    case OCSD_GEN_TRC_ELEM_PE_CONTEXT:
-        step.kind = STEP_CONTEXT;
-        step.context[CONTEXT_EL] = context->exception_level;
-        step.context[CONTEXT_ID] =
-            context->ctxt_id_valid ? context->context_id : STEP_UNKNOWN;
-        step.context[CONTEXT_VMID] =
-            context->vmid_valid ? context->vmid : STEP_UNKNOWN;
-        break;
-    case OCSD_GEN_TRC_ELEM_TRACE_ON:
-        match_forget_context(decode->match);
-        return true;
-    default:
-        return true;
-    }
-    return match_step(decode->match, &step);
-}
-
 static int decode_source(const char *folder, const SnapshotSource *source)
 {
     g_autofree char *path =
         g_strconcat(folder, "/", source->sink, ".bin", NULL);
     g_autoptr(GError) error = NULL;
-    g_autoptr(GMappedFile) frames = g_mapped_file_new(path, false, &error);
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, &error);
     g_autoptr(Match) match = open_truth(folder, source->name);
-    g_autofree char *place = NULL;
-    const uint32_t *regs = source->registers;
-    Decode decode = {.match = match};
-    Decoder decoder = {
-        .registers = {regs[SNAPSHOT_CONFIGR], regs[SNAPSHOT_TRACEIDR],
-                      regs[SNAPSHOT_IDR0], regs[SNAPSHOT_IDR1],
-                      regs[SNAPSHOT_IDR2]},
-        .opaque = &decode,
-        .read_opcode = read_opcode,
-        .element = take_element,
-    };
-    bool failed;
+    g_autoptr(GBytes) trace = NULL;
+    g_autoptr(GString) place = g_string_new(NULL);
+    Followed followed;
 
-    if (!frames) {
+    if (!file) {
         die("%s", error->message);
     }
+    trace = g_mapped_file_get_bytes(file);
     match->expects_exceptions = true;
-    failed = !decoder_run(&decoder, g_mapped_file_get_contents(frames),
-                          g_mapped_file_get_length(frames));
-    place = g_strdup_printf(
-        "%s.bin, byte %zu%s", source->sink, decode.offset,
-        failed && !match->truth_has ? "; OpenCSD rejects what follows" : "");
-    return conclude(match, source->name, place);
+    followed = source->is_pt ? follow_pt(match, trace)
+                             : follow_etm(match, source, trace);
+    g_string_printf(place, "%s.bin, byte %" PRIu64, source->sink,
+                    followed.offset);
+    if (followed.complaint && !match->truth_has) {
+        g_string_append_printf(place, "; %s", followed.complaint);
+    }
+    g_free(followed.complaint);
+    return conclude(match, source->name, place->str);
 }
 
 static int decode_snapshot(const char *folder)
@@ -161,7 +113,8 @@ static int decode_snapshot(const char *folder)
         die("%s", error->message);
     }
     if (sources->len == 0) {
-        die("%s holds no trace: no ETM ran, or QEMU was killed", folder);
+        die("%s holds no trace: nothing was traced, or QEMU was killed",
+            folder);
     }
     for (unsigned i = 0; i < sources->len; i++) {
         status |= decode_source(folder, sources->pdata[i]);

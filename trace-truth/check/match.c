@@ -15,17 +15,22 @@
 /* One packet holds 24 atoms at most. */
 #define STEPS_AHEAD 64
 
+#define A64_LENGTH 4
+#define MAX_X86_LENGTH 15
+
 typedef struct TrueStep {
     Step step;
     uint64_t line;
 } TrueStep;
 
-Match *match_new(FILE *truth_file)
+Match *match_new(FILE *truth_file, MatchMeasure *measure)
 {
     Match *match = g_new0(Match, 1);
 
     match->file = truth_file;
+    match->measure = measure;
     match->image = image_new();
+    match->true_context[CONTEXT_WIDTH] = STEP_UNKNOWN;
     match_forget_context(match);
     return match;
 }
@@ -61,25 +66,29 @@ static bool is_still_needed(const Match *match, uint64_t address)
     return false;
 }
 
-/* Put a line of code into the image, or return false if it is too early. */
-static bool load_code(Match *match, const char *text)
+/*
+ * Put a line of code, in numbers of @size bytes, into the image. Returns false
+ * if it is too early.
+ */
+static bool load_code(Match *match, const char *text, size_t size)
 {
     char *end;
-    uint64_t address = g_ascii_strtoull(text, &end, 16);
+    uint64_t address = g_ascii_strtoull(strchr(text, ' '), &end, 16);
 
-    for (;; address += 4) {
-        uint32_t old, opcode;
+    for (;; address += size) {
+        uint64_t old, value;
 
         text = end;
-        opcode = g_ascii_strtoull(text, &end, 16);
+        value = GUINT64_TO_LE(g_ascii_strtoull(text, &end, 16));
         if (end == text) {
             return true;
         }
-        if (image_get(match->image, address, &old) && old != opcode &&
+        if (image_read(match->image, address, &old, size) == size &&
+            memcmp(&old, &value, size) != 0 &&
             is_still_needed(match, address)) {
             return false;
         }
-        image_set(match->image, address, opcode);
+        image_write(match->image, address, &value, size);
     }
 }
 
@@ -95,6 +104,7 @@ static void queue_step(Match *match, Step step)
 static void read_ahead(Match *match)
 {
     while (match->ahead.length < STEPS_AHEAD) {
+        size_t size;
         Step step;
 
         if (!match->line_is_held) {
@@ -104,9 +114,11 @@ static void read_ahead(Match *match)
             }
             match->line_number++;
         }
-        if (g_str_has_prefix(match->line, "code ")) {
-            match->line_is_held =
-                !load_code(match, match->line + strlen("code"));
+        size = g_str_has_prefix(match->line, "code ")    ? A64_LENGTH
+               : g_str_has_prefix(match->line, "bytes ") ? 1
+                                                         : 0;
+        if (size) {
+            match->line_is_held = !load_code(match, match->line, size);
             if (match->line_is_held) {
                 return;
             }
@@ -120,10 +132,10 @@ static void read_ahead(Match *match)
     }
 }
 
-bool match_read_opcode(Match *match, uint64_t address, uint32_t *opcode)
+size_t match_read_code(Match *match, uint64_t address, void *data, size_t size)
 {
     read_ahead(match);
-    return image_get(match->image, address, opcode);
+    return image_read(match->image, address, data, size);
 }
 
 static TrueStep *next_true_step(Match *match)
@@ -155,7 +167,7 @@ static bool agree(Match *match, const TrueStep *next, const Step *decoded)
 
     match->truth_line = next->line;
     if (truth->kind != decoded->kind || truth->address != decoded->address ||
-        truth->type != decoded->type) {
+        (truth->type != decoded->type && decoded->type != STEP_UNKNOWN)) {
         match->truth_has = step_describe(truth);
         match->decode_has = step_describe(decoded);
         return false;
@@ -172,9 +184,32 @@ static bool agree(Match *match, const TrueStep *next, const Step *decoded)
     return true;
 }
 
+static bool is_x86(const TrueStep *next)
+{
+    return next->step.context[CONTEXT_WIDTH] != STEP_UNKNOWN;
+}
+
+/* Of the truth's next instruction. Where its code is unknown, of its range. */
+static uint64_t true_length(Match *match, const TrueStep *next)
+{
+    const Step *truth = &next->step;
+    uint8_t code[MAX_X86_LENGTH];
+    size_t known;
+
+    if (!is_x86(next)) {
+        return A64_LENGTH;
+    }
+    known = image_read(match->image, truth->address, code, sizeof(code));
+    return match->measure(code, known, 8 * truth->context[CONTEXT_WIDTH])
+               ?: truth->end - truth->address;
+}
+
 /* The two sides need not cut the same instructions into the same ranges. */
 static bool match_range(Match *match, Step range)
 {
+    bool is_one = range.kind == STEP_INSTRUCTION;
+
+    range.kind = STEP_RANGE;
     while (range.address < range.end) {
         TrueStep *next = next_true_step(match);
         uint64_t end = MIN(range.end, next->step.end);
@@ -182,7 +217,12 @@ static bool match_range(Match *match, Step range)
         if (!agree(match, next, &range)) {
             return false;
         }
-        match->instructions += (end - range.address) / 4;
+        if (range.end == STEP_UNKNOWN || (is_x86(next) && !is_one)) {
+            end = MIN(end, range.address + true_length(match, next));
+            range.end = is_one ? end : range.end;
+        }
+        match->instructions +=
+            is_x86(next) ? 1 : (end - range.address) / A64_LENGTH;
         range.address = next->step.address = end;
         if (end == next->step.end) {
             g_free(g_queue_pop_head(&match->ahead));
@@ -195,6 +235,7 @@ bool match_step(Match *match, const Step *step)
 {
     switch (step->kind) {
     case STEP_RANGE:
+    case STEP_INSTRUCTION:
         return match_range(match, *step);
     case STEP_CONTEXT:
         for (int i = 0; i < CONTEXT_FIELDS; i++) {

@@ -12,6 +12,10 @@
 
 #include "trace-truth/check/step.h"
 
+/* The length of the x86 instruction that @code starts with, or 0. */
+typedef unsigned MatchMeasure(const uint8_t *code, size_t size,
+                              unsigned code_bits);
+
 typedef struct Match {
     uint64_t instructions; /* how many agreed */
     uint64_t exceptions;
@@ -23,6 +27,7 @@ typedef struct Match {
     char *decode_has;
     uint64_t truth_line;
 
+    MatchMeasure *measure;
     FILE *file;
     char *line;
     size_t line_size;
@@ -35,7 +40,7 @@ typedef struct Match {
 } Match;
 
 /* The match takes over @truth_file. */
-Match *match_new(FILE *truth_file);
+Match *match_new(FILE *truth_file, MatchMeasure *measure);
 void match_free(Match *match);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Match, match_free)
 
@@ -45,7 +50,7 @@ bool match_step(Match *match, const Step *step);
 /* The decode has a gap, after which its context is not known. */
 void match_forget_context(Match *match);
 
-/* The code as it was at the point that the decode has reached. */
-bool match_read_opcode(Match *match, uint64_t address, uint32_t *opcode);
+/* image_read() of the code as it was where the decode has come to. */
+size_t match_read_code(Match *match, uint64_t address, void *data, size_t size);
 
 #endif

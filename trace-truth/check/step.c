@@ -10,7 +10,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-const char *const context_field_names[CONTEXT_FIELDS] = {"el", "id", "vmid"};
+const char *const context_field_names[CONTEXT_FIELDS] = {"el", "id", "vmid",
+                                                         "cr3", "width"};
 
 /* Read the hex number after the next @marker, and move @text past it. */
 static bool number_after(const char **text, const char *marker, uint64_t *value)
@@ -35,6 +36,16 @@ static bool two_numbers(const char *text, const char *first_marker,
            number_after(&text, second_marker, second);
 }
 
+Step step_unknown_context(void)
+{
+    Step step = {.kind = STEP_CONTEXT};
+
+    for (int i = 0; i < CONTEXT_FIELDS; i++) {
+        step.context[i] = STEP_UNKNOWN;
+    }
+    return step;
+}
+
 static void parse_context(const char *line, Step *step)
 {
     for (int i = 0; i < CONTEXT_FIELDS; i++) {
@@ -53,7 +64,8 @@ static bool parse_bare_address(const char *line, Step *step)
     if (!number_after(&line, "", &step->address)) {
         return false;
     }
-    step->end = step->address + 4;
+    step->kind = STEP_INSTRUCTION;
+    step->end = STEP_UNKNOWN;
     return line[strspn(line, " \t\r\n")] == '\0';
 }
 
@@ -84,8 +96,12 @@ char *step_describe(const Step *step)
 {
     switch (step->kind) {
     case STEP_RANGE:
+    case STEP_INSTRUCTION:
         return g_strdup_printf("the instruction at 0x%" PRIx64, step->address);
     case STEP_EXCEPTION:
+        if (step->type == STEP_UNKNOWN) {
+            return g_strdup_printf("an exception at 0x%" PRIx64, step->address);
+        }
         return g_strdup_printf("exception 0x%" PRIx64
                                ", to return to 0x%" PRIx64,
                                step->type, step->address);

@@ -13,6 +13,7 @@
 
 typedef enum StepKind {
     STEP_RANGE,
+    STEP_INSTRUCTION, /* a range of one, whose end may be STEP_UNKNOWN */
     STEP_EXCEPTION,
     STEP_CONTEXT,
     STEP_END,
@@ -22,6 +23,8 @@ enum {
     CONTEXT_EL,
     CONTEXT_ID,
     CONTEXT_VMID,
+    CONTEXT_CR3,
+    CONTEXT_WIDTH, /* the bytes of an address in x86's mode */
     CONTEXT_FIELDS
 };
 
@@ -31,9 +34,12 @@ typedef struct Step {
     StepKind kind;
     uint64_t address; /* a range's first, or an exception's return address */
     uint64_t end;     /* of a range: the address after its last instruction */
-    uint64_t type;    /* of an exception */
+    uint64_t type;    /* of an exception; may be STEP_UNKNOWN */
     uint64_t context[CONTEXT_FIELDS]; /* each may be STEP_UNKNOWN */
 } Step;
+
+/* A step of STEP_CONTEXT that says nothing yet. */
+Step step_unknown_context(void);
 
 /* Return false if @line is no step. */
 bool step_parse(const char *line, Step *step);

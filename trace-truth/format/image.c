@@ -17,31 +17,67 @@ static ImagePage *find_page(GHashTable *image, uint64_t address)
     return g_hash_table_lookup(image, &key);
 }
 
-bool image_get(GHashTable *image, uint64_t address, uint32_t *opcode)
+size_t image_read(GHashTable *image, uint64_t address, void *data, size_t size)
 {
-    const ImagePage *page = find_page(image, address);
-    unsigned index = address % IMAGE_PAGE_SIZE / 4;
+    const ImagePage *page = NULL;
 
-    if (!page || !page->known[index]) {
-        return false;
+    for (size_t i = 0; i < size; i++) {
+        unsigned index = (address + i) % IMAGE_PAGE_SIZE;
+
+        if (!page || index == 0) {
+            page = find_page(image, address + i);
+        }
+        if (!page || !page->known[index]) {
+            return i;
+        }
+        ((uint8_t *)data)[i] = page->bytes[index];
     }
-    *opcode = GUINT32_FROM_LE(page->words[index]);
-    return true;
+    return size;
 }
 
-bool image_set(GHashTable *image, uint64_t address, uint32_t opcode)
+static ImagePage *need_page(GHashTable *image, uint64_t address)
 {
     ImagePage *page = find_page(image, address);
-    unsigned index = address % IMAGE_PAGE_SIZE / 4;
-    bool is_new;
 
     if (!page) {
         page = g_new0(ImagePage, 1);
         page->address = address - address % IMAGE_PAGE_SIZE;
         g_hash_table_insert(image, &page->address, page);
     }
-    is_new = !page->known[index] || page->words[index] != GUINT32_TO_LE(opcode);
-    page->known[index] = true;
-    page->words[index] = GUINT32_TO_LE(opcode);
+    return page;
+}
+
+bool image_write(GHashTable *image, uint64_t address, const void *data,
+                 size_t size)
+{
+    const uint8_t *bytes = data;
+    ImagePage *page = NULL;
+    bool is_new = false;
+
+    for (size_t i = 0; i < size; i++) {
+        unsigned index = (address + i) % IMAGE_PAGE_SIZE;
+
+        if (!page || index == 0) {
+            page = need_page(image, address + i);
+        }
+        is_new |= !page->known[index] || page->bytes[index] != bytes[i];
+        page->known[index] = true;
+        page->bytes[index] = bytes[i];
+    }
     return is_new;
+}
+
+bool image_get(GHashTable *image, uint64_t address, uint32_t *opcode)
+{
+    uint32_t word = 0;
+    size_t known = image_read(image, address, &word, sizeof(word));
+
+    *opcode = GUINT32_FROM_LE(word);
+    return known == sizeof(word);
+}
+
+bool image_set(GHashTable *image, uint64_t address, uint32_t opcode)
+{
+    opcode = GUINT32_TO_LE(opcode);
+    return image_write(image, address, &opcode, sizeof(opcode));
 }

@@ -1,6 +1,6 @@
 /*
  * Writing and reading a snapshot's index. Source NAME has a core, NAME.ini,
- * with its code in NAME.mem, and a trace unit, NAME-etm.ini.
+ * with its code in NAME.mem. An ETM has its registers in NAME-etm.ini.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -10,6 +10,8 @@
 #include <string.h>
 
 #include "trace-truth/format/image.h"
+
+#define PT_GROUP "intel_pt"
 
 static const struct {
     const char *name;
@@ -43,15 +45,15 @@ static bool save(const char *folder, const char *name, const char *suffix,
 }
 
 static bool write_core(const char *folder, const SnapshotSource *source,
-                       GError **error)
+                       const char *type, GError **error)
 {
     g_autoptr(GString) ini = g_string_new(NULL);
     g_autoptr(GString) memory = g_string_new(NULL);
     GHashTableIter pages;
     void *value;
 
-    g_string_printf(ini, "[device]\nname=%s\nclass=core\ntype=ARMv8.3-A\n",
-                    source->name);
+    g_string_printf(ini, "[device]\nname=%s\nclass=core\ntype=%s\n",
+                    source->name, type);
     /* OpenCSD misreads a file's other regions if one starts at offset 0. */
     memset(g_string_set_size(memory, IMAGE_PAGE_SIZE)->str, 0, IMAGE_PAGE_SIZE);
     g_hash_table_iter_init(&pages, source->image);
@@ -63,7 +65,7 @@ static bool write_core(const char *folder, const SnapshotSource *source,
                                "\noffset=0x%zx\nlength=0x%x\n",
                                memory->len / IMAGE_PAGE_SIZE, source->name,
                                page->address, memory->len, IMAGE_PAGE_SIZE);
-        g_string_append_len(memory, (const char *)page->words, IMAGE_PAGE_SIZE);
+        g_string_append_len(memory, (const char *)page->bytes, IMAGE_PAGE_SIZE);
     }
     return save(folder, source->name, ".ini", ini, error) &&
            save(folder, source->name, ".mem", memory, error);
@@ -131,7 +133,7 @@ bool snapshot_write(const char *folder, const GPtrArray *sources,
     for (unsigned i = 0; i < sources->len; i++) {
         const SnapshotSource *source = sources->pdata[i];
 
-        if (!write_core(folder, source, error) ||
+        if (!write_core(folder, source, "ARMv8.3-A", error) ||
             !write_etm(folder, source, error)) {
             return false;
         }
@@ -140,6 +142,22 @@ bool snapshot_write(const char *folder, const GPtrArray *sources,
     }
     return write_trace_ini(folder, sources, error) &&
            save(folder, "snapshot", ".ini", ini, error);
+}
+
+bool snapshot_write_pt(const char *folder, const GPtrArray *sources,
+                       GError **error)
+{
+    g_autoptr(GString) ini = g_string_new("[" PT_GROUP "]\n");
+
+    for (unsigned i = 0; i < sources->len; i++) {
+        const SnapshotSource *source = sources->pdata[i];
+
+        if (!write_core(folder, source, "x86", error)) {
+            return false;
+        }
+        g_string_append_printf(ini, "%s=%s\n", source->name, source->sink);
+    }
+    return save(folder, "trace", ".ini", ini, error);
 }
 
 static GKeyFile *load(const char *folder, const char *name, GError **error)
@@ -187,8 +205,10 @@ GPtrArray *snapshot_read(const char *folder, GError **error)
 {
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func(free_source);
     g_autoptr(GKeyFile) trace = load(folder, "trace", error);
+    bool is_pt = trace && g_key_file_has_group(trace, PT_GROUP);
     g_auto(GStrv) names =
-        trace ? g_key_file_get_keys(trace, "core_trace_sources", NULL, error)
+        trace ? g_key_file_get_keys(
+                    trace, is_pt ? PT_GROUP : "core_trace_sources", NULL, error)
               : NULL;
 
     if (!names) {
@@ -199,7 +219,10 @@ GPtrArray *snapshot_read(const char *folder, GError **error)
 
         source->name = g_strdup(*name);
         g_ptr_array_add(sources, source);
-        if (!read_source(folder, trace, source, error)) {
+        source->is_pt = is_pt;
+        if (is_pt) {
+            source->sink = g_key_file_get_value(trace, PT_GROUP, *name, NULL);
+        } else if (!read_source(folder, trace, source, error)) {
             return NULL;
         }
     }

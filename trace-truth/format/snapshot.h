@@ -1,6 +1,7 @@
 /*
  * An OpenCSD snapshot: a folder of .ini files that describe trace buffers, the
- * trace units that wrote to them, and the code that their cores ran.
+ * trace units that wrote to them, and the code that their cores ran. For
+ * Processor Trace the folder has the same form, less what only an ETM has.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -27,6 +28,7 @@ typedef struct SnapshotSource {
     char *name;
     char *sink;
     uint32_t registers[SNAPSHOT_REGISTERS];
+    bool is_pt;        /* then it has no registers, and the sink is its own */
     GHashTable *image; /* not read back by snapshot_read() */
 } SnapshotSource;
 
@@ -36,6 +38,8 @@ uint32_t snapshot_register_offset(SnapshotRegister which);
 /* Write all but the sinks' files. @sources holds SnapshotSource pointers. */
 bool snapshot_write(const char *folder, const GPtrArray *sources,
                     GError **error);
+bool snapshot_write_pt(const char *folder, const GPtrArray *sources,
+                       GError **error);
 
 GPtrArray *snapshot_read(const char *folder, GError **error);
 

@@ -1,24 +1,15 @@
 /*
- * Recording the truth. A CPU has one stream of it for each sink and trace ID
- * that it uses, because a decoder sees each of those as a source of its own.
+ * Recording the truth of an ETM. A CPU has one stream of it for each sink and
+ * trace ID that it uses, because a decoder sees each as a source of its own.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "trace-truth/record/record.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "trace-truth/format/image.h"
-
-/* A file that remembers its first error, to report it at the end. */
-typedef struct Output {
-    char *path;
-    FILE *file;
-    int error;
-} Output;
 
 typedef struct Stream {
     SnapshotSource source;
@@ -41,59 +32,14 @@ struct Truth {
     GPtrArray *sinks;
 };
 
-static void truth_output_init(Output *output, const Truth *truth,
-                              const char *name, const char *suffix)
-{
-    output->path = g_strconcat(truth->folder, "/", name, suffix, NULL);
-    output->file = fopen(output->path, "we");
-    output->error = output->file ? 0 : errno;
-}
-
-static void truth_output_write(Output *output, const void *data, size_t size)
-{
-    if (!output->error && fwrite(data, 1, size, output->file) != size) {
-        output->error = errno;
-    }
-}
-
-G_GNUC_PRINTF(2, 3)
-static void truth_output_print(Output *output, const char *format, ...)
-{
-    va_list args;
-
-    va_start(args, format);
-    if (!output->error && vfprintf(output->file, format, args) < 0) {
-        output->error = errno;
-    }
-    va_end(args);
-}
-
-/* Close the file, and keep its error unless there is an earlier one. */
-static void truth_output_close(Output *output, GError **error)
-{
-    if (output->file && fclose(output->file) && !output->error) {
-        output->error = errno;
-    }
-    if (output->error && !*error) {
-        g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(output->error),
-                    "cannot write %s: %s", output->path,
-                    g_strerror(output->error));
-    }
-    g_free(output->path);
-}
-
 Truth *truth_new(const char *folder, GError **error)
 {
     g_autoptr(GPtrArray) no_sources = g_ptr_array_new();
     Truth *truth;
 
-    if (g_mkdir_with_parents(folder, 0777)) {
-        g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(errno),
-                    "cannot create %s: %s", folder, g_strerror(errno));
-        return NULL;
-    }
     /* An earlier run's index must not describe this run's files. */
-    if (!snapshot_write(folder, no_sources, error)) {
+    if (!truth_make_folder(folder, error) ||
+        !snapshot_write(folder, no_sources, error)) {
         return NULL;
     }
     truth = g_new0(Truth, 1);
@@ -120,7 +66,7 @@ void *truth_add_sink(Truth *truth, const char *name)
 {
     Output *output = g_new0(Output, 1);
 
-    truth_output_init(output, truth, name, ".bin");
+    truth_output_init(output, truth->folder, name, ".bin");
     g_ptr_array_add(truth->sinks, output);
     return output;
 }
@@ -148,7 +94,7 @@ static Stream *truth_find_stream(TruthCpu *cpu, const char *sink, uint32_t id)
     stream->source.sink = g_strdup(sink);
     stream->source.image = image_new();
     stream->context.el = UINT32_MAX;
-    truth_output_init(&stream->output, cpu->truth, stream->source.name,
+    truth_output_init(&stream->output, cpu->truth->folder, stream->source.name,
                       ".truth");
     g_ptr_array_add(cpu->streams, stream);
     return stream;
@@ -170,20 +116,14 @@ void truth_start(TruthCpu *cpu, const char *sink,
 static void truth_record_code(TruthCpu *cpu, uint64_t address, size_t count)
 {
     Stream *stream = cpu->current;
-    uint32_t words[IMAGE_PAGE_WORDS];
-    bool is_new = false;
+    uint32_t words[IMAGE_PAGE_SIZE / 4];
 
-    if (!cpu->read_code(cpu->opaque, address, words, 4 * count)) {
-        return;
-    }
-    for (size_t i = 0; i < count; i++) {
-        words[i] = GUINT32_FROM_LE(words[i]);
-        is_new |= image_set(stream->source.image, address + 4 * i, words[i]);
-    }
-    if (is_new) {
+    if (cpu->read_code(cpu->opaque, address, words, 4 * count) &&
+        image_write(stream->source.image, address, words, 4 * count)) {
         truth_output_print(&stream->output, "code %" PRIx64, address);
         for (size_t i = 0; i < count; i++) {
-            truth_output_print(&stream->output, " %08x", words[i]);
+            truth_output_print(&stream->output, " %08x",
+                               GUINT32_FROM_LE(words[i]));
         }
         truth_output_print(&stream->output, "\n");
     }
@@ -202,29 +142,21 @@ void truth_run(TruthCpu *cpu, const TruthContext *context, uint64_t start,
         truth_output_print(&stream->output, "context el=%x id=%x vmid=%x\n",
                            context->el, context->context_id, context->vmid);
     }
-    if (start != first_traced) {
-        truth_output_print(&stream->output,
-                           "untraced range %" PRIx64 " %" PRIx64 "\n", start,
-                           first_traced);
-    }
+    truth_output_range(&stream->output, start, first_traced, false);
     for (uint64_t address = first_traced, size; address != end;
          address += size) {
         size = MIN(end - address, IMAGE_PAGE_SIZE - address % IMAGE_PAGE_SIZE);
         truth_record_code(cpu, address, size / 4);
     }
-    if (first_traced != end) {
-        truth_output_print(&stream->output, "range %" PRIx64 " %" PRIx64 "\n",
-                           first_traced, end);
-    }
+    truth_output_range(&stream->output, first_traced, end, true);
 }
 
 void truth_exception(TruthCpu *cpu, unsigned type, uint64_t return_address,
                      bool traced)
 {
     if (cpu->current) {
-        truth_output_print(&cpu->current->output,
-                           "%sexception %x %" PRIx64 "\n",
-                           traced ? "" : "untraced ", type, return_address);
+        truth_output_exception(&cpu->current->output, type, return_address,
+                               traced);
     }
 }
 

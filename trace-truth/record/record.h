@@ -8,6 +8,7 @@
 #define TRACE_TRUTH_RECORD_RECORD_H
 
 #include "trace-truth/format/snapshot.h"
+#include "trace-truth/record/output.h"
 
 typedef struct Truth Truth;
 typedef struct TruthCpu TruthCpu;
@@ -17,10 +18,6 @@ typedef struct TruthContext {
     uint32_t context_id;
     uint32_t vmid;
 } TruthContext;
-
-/* Read a CPU's code, at a virtual address and within one page. */
-typedef bool TruthReadCode(void *opaque, uint64_t address, void *data,
-                           size_t length);
 
 Truth *truth_new(const char *folder, GError **error);
 TruthCpu *truth_add_cpu(Truth *truth, TruthReadCode *read_code, void *opaque);
