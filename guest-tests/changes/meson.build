@@ -29,4 +29,11 @@ foreach guest_arch, changes : {'x86_64': changes_x86, 'aarch64': changes_arm}
   endforeach
 endforeach
 
+guest_programs += {
+  'name': 'pt-fixes',
+  'arches': ['x86_64'],
+  'sources': files('pt-fixes.c') + x86_measure + x86_tracing,
+  'flags': x86_low,
+}
+
 guest_files += [{'arches': ['aarch64'], 'files': files('perf-fixes', 'perf-fixes.tests')}]

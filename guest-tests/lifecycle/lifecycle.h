@@ -25,7 +25,7 @@ typedef struct Tracing {
     void (*check)(int steps);
 } Tracing;
 
-/* NULL if the board has no trace. */
+/* NULL if run_stretch() does the tracing. */
 extern const Tracing *const tracing;
 
 #endif

@@ -4,7 +4,7 @@ guest_programs += [
   {
     'name': 'lifecycle',
     'arches': ['x86_64'],
-    'sources': files('lifecycle.c', 'x86.c') + x86_measure,
+    'sources': files('lifecycle.c', 'x86.c') + x86_measure + x86_tracing,
     'flags': x86_low,
   },
   {

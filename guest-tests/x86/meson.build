@@ -2,6 +2,7 @@
 
 x86_measure = files('loops.S', 'loops.c', 'measure.S')
 x86_patterns = files('patterns.S', 'patterns.c')
+x86_tracing = files('tally.c', 'tracing.c')
 
 # One workload modifies itself, so its section is writable and executable.
 x86_low = ['-no-pie', '-Wl,--no-warn-rwx-segments']
@@ -9,6 +10,15 @@ x86_low = ['-no-pie', '-Wl,--no-warn-rwx-segments']
 foreach program : [
   {'name': 'counting', 'sources': files('counting.c') + x86_measure, 'flags': x86_low},
   {'name': 'sampling', 'sources': files('sampling.c') + x86_measure, 'flags': x86_low},
+  {'name': 'pt', 'sources': files('pt.c') + x86_tracing + x86_measure, 'flags': x86_low},
+  {'name': 'bts', 'sources': files('bts.c') + x86_measure, 'flags': x86_low},
+  {'name': 'pt-workload', 'sources': files('calls.c'), 'flags': x86_low, 'harness': false},
+  {
+    'name': 'x86-random-programs',
+    'sources': files('random-programs.c', 'random-code.c'),
+    'flags': x86_low,
+    'harness': false,
+  },
   {'name': 'debug-traps', 'sources': files('debug.c')},
   {'name': 'facts', 'sources': files('facts.c')},
   {'name': 'timing', 'sources': files('timing.c') + x86_patterns},
@@ -25,5 +35,7 @@ endforeach
 
 guest_files += {
   'arches': ['x86_64'],
-  'files': files('perf-test', 'perf-tools', 'perf.tests', 'textbook', 'textbook.tests'),
+  'files': files(
+    'perf-test', 'perf-tools', 'perf.tests', 'pt-tools', 'pt.tests', 'textbook', 'textbook.tests',
+  ),
 }

@@ -70,7 +70,10 @@ static const Refusal refusals[] = {
      "for aarch64, .* try --board coresight"},
     {"tree", "kernel --tree folder", "not the top of a Linux source tree"},
     {"no-tree", "perf", "--tree DIR"},
-    {"truth", "run --trace-truth out -- true", "try --board coresight"},
+    {"truth", "run --board plain.board --trace-truth out -- true",
+     "try --board coresight"},
+    {"truth-without-pt", "run --set pt=off --trace-truth out -- true",
+     "need pt=on"},
     {"dot", "boards icelake --dot", "no trace topology"},
     {"own-qemu", "run --qemu folder -- true",
      "cannot run 'folder/qemu-system-x86_64'"},
@@ -103,6 +106,7 @@ static void make_inputs(void)
     g_assert_no_errno(symlink(perf, "perf-aarch64.img"));
     write_file("text", "This is no program.\n");
     write_file("binary.board", "\xff\xfe[");
+    write_file("plain.board", "[board]\narch=x86_64\nmachine=q35\ncpu=max\n");
     write_file("key.board", SMALL_BOARD "memroy=1G\n");
     write_file("group.board", SMALL_BOARD "[bored]\n");
     write_file("arch.board", SMALL_BOARD "arch=aarch46\n");

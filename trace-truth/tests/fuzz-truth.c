@@ -48,6 +48,12 @@ static void read_index(const uint8_t *data, size_t size)
     g_assert_true(!sources != !error);
 }
 
+static unsigned measure(const uint8_t *code, size_t size,
+                        G_GNUC_UNUSED unsigned code_bits)
+{
+    return size ? code[0] % 16 : 0;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autofree char *text = g_malloc0(size + 2);
@@ -58,13 +64,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     read_index(data, size);
     memcpy(text, data, size);
-    match = match_new(fmemopen(text, strlen(text) + 1, "r"));
+    match = match_new(fmemopen(text, strlen(text) + 1, "r"), measure);
     lines = g_strsplit(text + strlen(text) + 1, "\n", -1);
     for (char **line = lines; *line; line++) {
         if (step_parse(*line, &step) && !match_step(match, &step)) {
             return 0;
         }
-        match_read_opcode(match, step.address, &opcode);
+        match_read_code(match, step.address, &opcode, sizeof(opcode));
     }
     match_step(match, &(Step){.kind = STEP_END});
     return 0;

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
 test(
-  'coresight-truth',
+  'trace-truth',
   executable('truth', 'truth.c', dependencies: drive),
   env: test_env,
   protocol: 'tap',

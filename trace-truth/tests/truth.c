@@ -12,13 +12,19 @@
 
 static char *truth_path;
 
-static void record(const char *folder, const char *setting, const char *script)
+static void record_on(const char *board, const char *folder,
+                      const char *setting, const char *script)
 {
     g_autoptr(Ran) ran =
-        PERFBOARD("run", "--board=coresight", "--set", setting, "--trace-truth",
+        PERFBOARD("run", "--board", board, "--set", setting, "--trace-truth",
                   folder, "--", "sh", "-ec", script);
 
     ASSERT_STATUS(ran, 0);
+}
+
+static void record(const char *folder, const char *setting, const char *script)
+{
+    record_on("coresight", folder, setting, script);
 }
 
 /* Several processes, the kernel, two sinks, filters and injected overflows. */
@@ -131,6 +137,53 @@ static void test_own_notation(void)
     }
 }
 
+/* The kernel, 32-bit and rewritten code, filters, a full buffer, overflows. */
+static void test_pt_agrees(void)
+{
+    g_autoptr(Ran) ran = NULL;
+    g_autofree char *truth = NULL;
+
+    record_on("icelake", "busy-pt", "overflow-every=3000",
+              "cd /tmp; record='perf record -qBN --no-bpf-event'\n"
+              "$record -a -m ,64K -e intel_pt// x86-random-programs 3 2 6 2\n"
+              "program=$(command -v pt-workload)\n"
+              "taskset 1 $record -e intel_pt/cyc/u --per-thread --filter "
+              "  \"filter outer @ $program, tracestop finish @ $program\" "
+              "pt-workload 900\n"
+              "pt-fixes");
+    ran = TRUTH("busy-pt");
+    ASSERT_STATUS(ran, 0);
+    ASSERT_MATCH(ran->out, "cpu0: " AGREE "\ncpu1: " AGREE);
+    truth = read_file("busy-pt/cpu0.truth");
+    g_assert_nonnull(strstr(truth, "\nuntraced range "));
+    g_assert_nonnull(strstr(truth, " width=4\n"));
+}
+
+/* Instructions differ in length, yet a listing cannot leave one out. */
+static void test_pt_listing(void)
+{
+    g_autoptr(Ran) whole = NULL, gap = NULL, damaged = NULL;
+
+    record_on("icelake", "small-pt", "cpus=1",
+              "perf record -o /tmp/a -e intel_pt//u --per-thread -- true\n"
+              "perf script -i /tmp/a --itrace=i1i -F ip >perf-pt.txt");
+    whole = TRUTH("small-pt", "cpu0", "perf-pt.txt");
+    ASSERT_STATUS(whole, 0);
+    ASSERT_MATCH(whole->out, AGREE);
+
+    /* The loader starts with a MOV and a CALL, and then pushes. */
+    ran_free(SCRIPT("sed 4d perf-pt.txt >gap.txt\n"
+                    "dd if=/dev/zero of=small-pt/cpu0.bin bs=64 seek=20 "
+                    "count=4 conv=notrunc"));
+    gap = TRUTH("small-pt", "cpu0", "gap.txt");
+    ASSERT_STATUS(gap, 1);
+    ASSERT_MATCH(gap->out, "after 3 instructions\n.*\n.*gap.txt, line 4");
+    damaged = TRUTH("small-pt");
+    ASSERT_STATUS(damaged, 1);
+    ASSERT_MATCH(damaged->out,
+                 "cpu0: the decode departs.*\n.*\n.*cpu0.bin, byte");
+}
+
 static void test_bad_folder(void)
 {
     g_autoptr(Ran) ran = TRUTH("nowhere");
@@ -149,6 +202,8 @@ int main(int argc, char **argv)
     g_test_add_func("/truth/wrong-listing", test_wrong_listing);
     g_test_add_func("/truth/damaged-trace", test_damaged_trace);
     g_test_add_func("/truth/own-notation", test_own_notation);
+    g_test_add_func("/truth/pt-agrees", test_pt_agrees);
+    g_test_add_func("/truth/pt-listing", test_pt_listing);
     g_test_add_func("/truth/bad-folder", test_bad_folder);
     return g_test_run();
 }

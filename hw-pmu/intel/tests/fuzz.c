@@ -1,7 +1,7 @@
 /*
- * A libFuzzer target: a guest that writes anything to the PMU's registers and
- * its DS area, and runs any blocks in between. Beside memory errors, it looks
- * for an overflow that the budget did not foresee.
+ * A libFuzzer target: a guest that writes anything to the PMU's registers, its
+ * DS area and its ToPA, and runs any blocks in between. Beside memory errors,
+ * it looks for an overflow that the budget did not foresee.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -22,6 +22,7 @@ static const uint64_t sizes[TIMING_STORES] = {512, 512, 1024, 2048, 8, 8, 16};
 static Input input;
 static uint64_t ram[2048];
 static unsigned level;
+static uint64_t tsc;
 static Units units;
 static Retire *const retire = &units.retire;
 
@@ -43,7 +44,7 @@ static void snapshot(G_GNUC_UNUSED IntelPmu *pmu, IntelSnapshot *state)
 
 static IntelClock read_clock(G_GNUC_UNUSED IntelPmu *pmu)
 {
-    return (IntelClock){.hz = 1000000000, .level = level};
+    return (IntelClock){.tsc = tsc, .hz = 1000000000, .level = level};
 }
 
 static bool toss_coin(G_GNUC_UNUSED IntelPmu *pmu)
@@ -69,8 +70,30 @@ static void uncore(G_GNUC_UNUSED IntelPmu *pmu)
 {
 }
 
-static const IntelHost host = {copy,      snapshot, read_clock, toss_coin,
-                               toss_coin, misuse,   unmodelled, uncore};
+static PtContext context(G_GNUC_UNUSED IntelPmu *pmu)
+{
+    return (PtContext){take(&input, 1) % 2 << 12, level,
+                       16 << take(&input, 1) % 3};
+}
+
+static uint64_t wrmsr_address(G_GNUC_UNUSED IntelPmu *pmu, bool after)
+{
+    return retire->pc + 2 * after;
+}
+
+static const IntelHost host = {
+    .copy = copy,
+    .copy_physical = copy,
+    .snapshot = snapshot,
+    .context = context,
+    .wrmsr_address = wrmsr_address,
+    .read_clock = read_clock,
+    .begin_service = toss_coin,
+    .interrupt = toss_coin,
+    .misuse = misuse,
+    .unmodelled = unmodelled,
+    .uncore = uncore,
+};
 
 static void write_msr(IntelPmu *pmu, uint32_t msr, uint64_t value)
 {
@@ -93,6 +116,24 @@ static void arm_counter(IntelPmu *pmu)
     write_msr(pmu, IA32_PMC0 + n, -take(&input, 2));
 }
 
+/* A shortcut to a running trace, whose table or range is in the second page. */
+static void start_trace(IntelPmu *pmu)
+{
+    uint64_t fields = RTIT_CTL_FIELDS & ~RTIT_CTL_MTC_FREQ & ~REG_BIT(22) &
+                      ~REG_FIELD(27, 26) & REG_FIELD(33, 0);
+
+    write_msr(pmu, IA32_RTIT_CTL, 0);
+    for (int i = 0; i < 4; i++) {
+        ram[512 + i] = (take(&input, 1) & 0x55) | (i < 3 ? 0x2000 : 0x1000);
+    }
+    write_msr(pmu, IA32_RTIT_STATUS, take(&input, 2) << 32);
+    write_msr(pmu, IA32_RTIT_OUTPUT_BASE, 0x1000);
+    write_msr(pmu, IA32_RTIT_OUTPUT_MASK_PTRS, take(&input, 1) << 36);
+    write_msr(pmu, IA32_RTIT_ADDR0_B, take(&input, 1));
+    write_msr(pmu, IA32_RTIT_CTL,
+              (take(&input, 5) & fields) | RTIT_CTL_TRACE_EN);
+}
+
 static void check_no_overflow(IntelPmu *pmu)
 {
     /* What is no instruction's doing ends the budget when it happens. */
@@ -111,6 +152,23 @@ static void report_flow(FlowKind kind, uint64_t to)
                                    .from_level = level,
                                    .to_level = level,
                                    .exception = to});
+    }
+}
+
+/* Enough branches to fill a region. */
+static void report_many_flows(void)
+{
+    uint64_t random = take(&input, 2);
+
+    for (uint64_t left = take(&input, 1); left; left--) {
+        random = random * 6364136223846793005u + 1;
+        tsc += random >> 32 & REG_LOW_BITS(random >> 60);
+        report_flow(FLOW_COND_NOT_TAKEN + (random >> 56) % FLOW_EXCEPTION,
+                    random >> (random >> 58));
+    }
+    /* No budget can foresee the TSC. */
+    if (units_update(&units)) {
+        units_serve(&units);
     }
 }
 
@@ -184,7 +242,7 @@ static void act(IntelPmu *pmu)
         intel_read_msr(pmu, first, &value);
         break;
     case 4:
-        ram[4 + action / 16] = action / 16 < 4 ? first : -first;
+        ram[action / 16] = action / 16 < 8 ? first : -first;
         break;
     case 5:
         intel_rdpmc(pmu, first << 24 | first >> 8, &value);
@@ -197,6 +255,12 @@ static void act(IntelPmu *pmu)
         report_flow(FLOW_EXCEPTION, action / 16);
         intel_pmu_unmasked(pmu);
         break;
+    case 8:
+        start_trace(pmu);
+        break;
+    case 9:
+        report_many_flows();
+        break;
     default:
         if (retire->tiers[level]) {
             run_block(pmu);
@@ -207,16 +271,20 @@ static void act(IntelPmu *pmu)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    IntelPmu pmu = {&intel_icelake, &host, &units, .address_bits = 48};
+    IntelPmu pmu = {
+        &intel_icelake,      &host,           &units,        .address_bits = 48,
+        .physical_bits = 40, .has_bts = true, .has_pt = true};
     CoreTiming core = icelake_timing;
 
     input = (Input){data, size};
     level = LEVEL_USER;
+    tsc = 0;
     memset(ram, 0, sizeof(ram));
     memset(&units, 0, sizeof(units));
     memcpy(core.size, sizes, sizeof(sizes));
     retire_set_core(retire, &core, rig_map);
     pmu.skid = take(&input, 1) % 4;
+    pmu.overflow_every = take(&input, 1) / 192 * 128;
     intel_pmu_init(&pmu);
     write_msr(&pmu, IA32_PERF_GLOBAL_CTRL, ALL_COUNTERS | GLOBAL_PERF_METRICS);
     write_msr(&pmu, IA32_FIXED_CTR_CTRL, take(&input, 2));

@@ -6,6 +6,7 @@
 #include "hw-pmu/intel/tests/bare/machine.h"
 
 #include "hw-pmu/intel/tests/bare/report.h"
+#include "hw-pmu/intel/tests/bare/trace.h"
 
 #define GATE_FOR_ALL_RINGS 0x6e
 #define GATE_PRESENT 0x80
@@ -31,15 +32,15 @@ const RegisterBlock writable_blocks[WRITABLE_BLOCKS] = {
     {MSR_LOAD_LATENCY, 1, 0xffff},
     {0x3f7, 1, 0x7fff17},
     {0x1a6, 2, 0x3fffffbfff},
-    {MSR_DEBUGCTL, 1, 0x5803},
+    {MSR_DEBUGCTL, 1, 0x5fc3},
     {MSR_LBR_SELECT, 1, 0x3ff},
     {MSR_LBR_TOS, 1, 0x1f},
     {MSR_LBR_FROM, 32, UINT64_MAX},
     {MSR_LBR_TO, 32, UINT64_MAX},
     {MSR_LBR_INFO, 32, UINT64_MAX},
     [PLAIN_BLOCKS] = {MSR_PMC0, 8, UINT64_MAX},
-    {MSR_STATUS_RESET, 1, 0xfc01000f000000ff},
-    {MSR_STATUS_SET, 1, 0x7401000f000000ff},
+    {MSR_STATUS_RESET, 1, 0xfc81000f000000ff},
+    {MSR_STATUS_SET, 1, 0x7481000f000000ff},
     {MSR_METRICS, 1, UINT32_MAX},
 };
 
@@ -93,7 +94,7 @@ void pmu_clear(void)
         {MSR_FIXED_CTRL, 1},   {MSR_PMC0, 8},        {MSR_FIXED0, 4},
         {MSR_METRICS, 1},      {MSR_PEBS_ENABLE, 2}, {MSR_DS_AREA, 1},
         {MSR_LOAD_LATENCY, 1}, {MSR_LBR_SELECT, 2},  {MSR_LBR_FROM, 32},
-        {MSR_LBR_TO, 32},      {MSR_LBR_INFO, 32},
+        {MSR_LBR_TO, 32},      {MSR_LBR_INFO, 32},   {MSR_TRACE_CTL, 3},
     };
 
     for (size_t i = 0; i < ARRAY_SIZE(cleared); i++) {

@@ -10,12 +10,13 @@ bare_cc = [
 loops = meson.project_source_root() / 'guest-tests/x86'
 bare_support = [
   'start.S', 'traps.S', 'fragments.S',
-  loops / 'loops.S', loops / 'loops.c',
+  loops / 'loops.S', loops / 'loops.c', loops / 'tally.c',
   'buffer.c', 'generate.c', 'interrupts.c', 'machine.c', 'report.c',
 ]
 bare_programs = [
-  'counting.c', 'lbr.c', 'misuse.c', 'overflow.c', 'pebs.c', 'random-programs.c',
-  'registers.c', 'reset.c', 'skid.c', 'snapshot.c', 'topdown.c',
+  'bts.c', 'counting.c', 'lbr.c', 'misuse.c', 'overflow.c', 'pebs.c', 'pt-output.c',
+  'pt-packets.c', 'random-programs.c', 'registers.c', 'reset.c', 'skid.c', 'snapshot.c',
+  'topdown.c', 'without-trace.c',
 ]
 
 bare_objects = []
@@ -51,11 +52,18 @@ bare_tests = {
   'reset': ['boot', roms['reset'], '-action', 'reboot=reset'],
   'differential': ['compare', roms['random-programs']],
   'diagnostics': ['diagnose', roms['misuse']],
+  'pt-diagnostics': ['diagnose_trace', roms['pt-output']],
+  'without-trace': [
+    'boot', roms['without-trace'], '-global', 'icelake-pmu.pt=off', '-global', 'icelake-pmu.bts=off',
+  ],
   'properties': ['refuse', roms['topdown']],
   'snapshot': ['snapshot', roms['snapshot']],
   'released-snapshot': ['released', roms['snapshot'], 'x86_64-1'],
 }
-foreach name : ['counting', 'lbr', 'misuse', 'overflow', 'pebs', 'registers', 'topdown']
+foreach name : [
+  'bts', 'counting', 'lbr', 'misuse', 'overflow', 'pebs', 'pt-output', 'pt-packets',
+  'registers', 'topdown',
+]
   bare_tests += {
     name: ['boot', roms[name]],
     name + '-icount': ['boot', roms[name], '-icount', '0'],

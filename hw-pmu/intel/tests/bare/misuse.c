@@ -5,6 +5,7 @@
  */
 #include "hw-pmu/intel/tests/bare/buffer.h"
 #include "hw-pmu/intel/tests/bare/interrupts.h"
+#include "hw-pmu/intel/tests/bare/trace.h"
 
 #define ROM 0xe0000
 #define TOTAL (100 * NOPS_LENGTH + 3)
@@ -42,6 +43,23 @@ TEST(bad_debug_stores, "")
 
     buffer_start(0, BASIC_SIZE - 1, BUFFER_SIZE);
     check_dropped();
+}
+
+static void store_branches(uint64_t area, uint64_t base, uint64_t index)
+{
+    debug_store = (DebugStore){.bts = {base, index, base + 4096, UINT64_MAX}};
+    wrmsr(MSR_DS_AREA, area);
+    wrmsr(MSR_DEBUGCTL, DEBUGCTL_BTS);
+    run(nops_64, 10, USER_64, 0);
+    wrmsr(MSR_DEBUGCTL, 0);
+    CHECK_EQ(debug_store.bts[1], index);
+}
+
+TEST(bad_branch_stores, "")
+{
+    store_branches(UNMAPPED, SPARE_RAM, SPARE_RAM);
+    store_branches((uintptr_t)&debug_store, SPARE_RAM, SPARE_RAM - 1);
+    store_branches((uintptr_t)&debug_store, APIC, APIC);
 }
 
 TEST(bad_writes, "")

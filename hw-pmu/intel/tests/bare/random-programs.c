@@ -1,13 +1,15 @@
 /*
  * Runs seeded random programs under random counters, and prints their counts
- * and a digest of their PEBS records and interrupts. Nothing here knows the
- * right answers: the host compares the output of differently translated runs.
+ * and a digest of their PEBS records, interrupts and traces. Nothing here knows
+ * the right answers: the host compares the output of differently translated
+ * runs.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "hw-pmu/intel/tests/bare/buffer.h"
 #include "hw-pmu/intel/tests/bare/generate.h"
 #include "hw-pmu/intel/tests/bare/interrupts.h"
+#include "hw-pmu/intel/tests/bare/trace.h"
 
 #define PROGRAMS 96
 #define PASSES 25
@@ -21,6 +23,8 @@ enum {
     WORD_LATENCY = 6,
     WORD_LBR = 4 + 4 + 18 + 32,
 };
+
+static const uint16_t segments[] = {USER_64, USER_32, KERNEL_64, KERNEL_32};
 
 static uint64_t mix(uint64_t digest, uint64_t word)
 {
@@ -52,6 +56,19 @@ static uint64_t digest_interrupts(void)
 
     for (long i = 0; i < interrupt_count && i < MAX_INTERRUPTS; i++) {
         digest = mix(mix(digest, interrupts[i].rip), interrupts[i].status);
+    }
+    return digest;
+}
+
+/* A CBR's ratio is the one byte that depends on the clock. */
+static uint64_t digest_trace(size_t size)
+{
+    uint64_t digest = 0;
+
+    for (size_t i = 2; i < size; i++) {
+        if (TRACE[i - 2] != 0x02 || TRACE[i - 1] != 0x03) {
+            digest = mix(digest, TRACE[i]);
+        }
     }
     return digest;
 }
@@ -90,9 +107,25 @@ static void program_counters(uint64_t *seed, bool user, bool modelled)
     wrmsr(MSR_DEBUGCTL, modelled);
 }
 
+/* Without counters, generated code takes its shortcuts. */
+TEST(random_traces, "")
+{
+    for (int number = 0; number < PROGRAMS; number++) {
+        uint64_t seed = number;
+        const void *code = generate_program(&seed);
+        size_t size;
+
+        trace_start(TRACE_USER | (number % 8 != 1 ? TRACE_OS : 0) |
+                    (number % 3 ? 0 : TRACE_NO_RETC));
+        run(code, PASSES, segments[number % 4], 0);
+        size = trace_stop();
+        note("program %d: %ld bytes of trace %#lx", number, size,
+             digest_trace(size));
+    }
+}
+
 TEST(random_programs, "")
 {
-    static const uint16_t segments[] = {USER_64, USER_32, KERNEL_64, KERNEL_32};
     long all_records = 0, all_interrupts = 0;
 
     for (int number = 0; number < PROGRAMS; number++) {
@@ -100,17 +133,20 @@ TEST(random_programs, "")
         uint64_t seed = number, digest;
         const void *code = generate_program(&seed);
         long records = 0;
+        size_t size;
 
         pmu_clear();
         program_counters(&seed, cs & 3, number / 4 % 2);
+        trace_start(TRACE_USER | (number / 8 % 2 ? TRACE_OS : 0));
         run(code, PASSES, cs, 0xff | BIT(FIXED));
+        size = trace_stop();
         wrmsr(MSR_DEBUGCTL, 0);
         digest = digest_records(&records);
         note("program %d: counts %ld %ld %ld %ld %ld, %ld records %#lx, "
-             "%ld interrupts %#lx",
+             "%ld interrupts %#lx, trace %#lx",
              number, read_counter(3), read_counter(4), read_counter(5),
              read_counter(6), read_counter(7), records, digest, interrupt_count,
-             digest_interrupts());
+             digest_interrupts(), digest_trace(size));
         all_records += records;
         all_interrupts += interrupt_count;
     }

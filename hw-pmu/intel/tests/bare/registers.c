@@ -39,7 +39,7 @@ TEST(identity, "")
     __cpuid_count(4, 0, eax, ebx, ecx, edx);
     CHECK_EQ(((ebx >> 22) + 1) * 64 * (ecx + 1), 48 * 1024);
     CHECK_EQ(rdmsr(0x345), 0xf4c5);
-    CHECK_EQ(rdmsr(0x1a0) & 0x1880, 0x880);
+    CHECK_EQ(rdmsr(0x1a0) & 0x1880, 0x80);
 }
 
 static void check_mask(uint32_t msr, uint64_t mask)

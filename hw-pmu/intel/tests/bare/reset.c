@@ -4,13 +4,15 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "hw-pmu/intel/tests/bare/machine.h"
+#include "hw-pmu/intel/tests/bare/trace.h"
 
 #define RESET_CONTROL 0xcf9
 
 static const uint32_t registers[] = {
-    MSR_EVTSEL0,  MSR_FULL_PMC0,   MSR_FIXED_CTRL, MSR_FIXED0 + 3, MSR_METRICS,
-    MSR_DEBUGCTL, MSR_PEBS_ENABLE, MSR_DS_AREA,    MSR_STATUS,     MSR_LBR_FROM,
+    MSR_EVTSEL0,     MSR_FULL_PMC0, MSR_FIXED_CTRL,  MSR_FIXED0 + 3,
+    MSR_METRICS,     MSR_DEBUGCTL,  MSR_PEBS_ENABLE, MSR_DS_AREA,
+    MSR_STATUS,      MSR_LBR_FROM,  MSR_TRACE_CTL,   MSR_TRACE_STATUS,
+    MSR_OUTPUT_BASE,
 };
 
 static bool has_booted;
@@ -41,6 +43,7 @@ __attribute__((constructor)) static void boot_twice(void)
     wrmsr(MSR_PEBS_ENABLE, BIT(1));
     wrmsr(MSR_DS_AREA, SPARE_RAM);
     wrmsr(MSR_STATUS_SET, BIT(2));
+    trace_start(TRACE_OS);
     read_registers(before);
     for (;;) {
         asm volatile("outb %b0, %w1" ::"a"(6), "d"(RESET_CONTROL) : "memory");

@@ -1,11 +1,13 @@
 /*
- * Counts and samples while the host saves the machine, and restores it into a
- * QEMU with hypervisor=off, which is how the workload knows when to stop.
+ * Counts, samples and traces while the host saves the machine, and restores it
+ * into a QEMU with hypervisor=off, which is how the workload knows when to
+ * stop.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "hw-pmu/intel/tests/bare/buffer.h"
 #include "hw-pmu/intel/tests/bare/interrupts.h"
+#include "hw-pmu/intel/tests/bare/trace.h"
 
 #define LOOP_LENGTH 5
 #define PERIOD 100003
@@ -20,6 +22,7 @@ static void announce(uint64_t rip)
 TEST(nothing_is_lost, "")
 {
     long total, records;
+    Tally tally;
 
     on_pmi = announce;
     *apic(APIC_LVT_PMI) = LVT_NMI;
@@ -29,8 +32,12 @@ TEST(nothing_is_lost, "")
     program(1, STORES | USR, 0);
     program(2, CYCLES | USR, 0);
     program(FIXED + 3, USR, 0);
+    trace_start(TRACE_USER | TRACE_NO_RETC);
     run(waits_64, 1, USER_64, 7 | BIT(FIXED) | BIT(FIXED + 3) | BIT(48));
 
+    tally = tally_packets(TRACE, trace_stop());
+    CHECK_EQ(tally.taken, *(long *)scratch - 1);
+    CHECK_EQ(tally.not_taken, 2);
     total = *(long *)scratch * LOOP_LENGTH + 5;
     records = buffer_used() / BASIC_SIZE;
     CHECK_EQ(read_counter(0), total);

@@ -67,7 +67,7 @@ start64:
     out %al, $0x21
     call bare_main
 
-    .globl run, run_call_64
+    .globl run, run_call_64, run_call_32
 run:
     .irp reg, rbx, rbp, r12, r13, r14, r15
     push %\reg

@@ -134,6 +134,35 @@ END
 2:  addq $2, (%rsp)
     ret
 
+BEGIN int1s
+    nop
+    int1
+END
+
+/* Calls itself, %ebp times less one. */
+BEGIN recursion
+    dec %ebp
+    jz 2f
+    call 1b
+2:  ret
+
+    .globl trace_own_ring, own_ring_enabled, own_ring_reloaded
+    .globl own_ring_disabling
+trace_own_ring:
+    mov %rdx, %r8
+    mov $0x570, %ecx
+    mov %edi, %eax
+    xor %edx, %edx
+    ds wrmsr
+own_ring_enabled:
+    mov %rsi, %cr3
+own_ring_reloaded:
+    mov %r8, %cr3
+    xor %eax, %eax
+own_ring_disabling:
+    wrmsr
+    ret
+
 /* Counts its turns in scratch, until CPUID denies that there is a hypervisor. */
 BEGIN waits
 2:  incq scratch
