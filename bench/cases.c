@@ -34,6 +34,7 @@ const Case cases[] = {
      .set = "in-order=on"},
     {"detail", "icelake",
      .perf = "perf stat -e cycles,cycle_activity.stalls_mem_any"},
+    {"trace", "icelake", .perf = RECORD "-e intel_pt//", .scales = true},
     {"trace", "coresight", .perf = RECORD "-e cs_etm//", .scales = true},
     {"libinsn-inline", .plain = true, .plugin = "libinsn.so,inline=on"},
     {"libinsn", .plain = true, .plugin = "libinsn.so"},

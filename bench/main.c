@@ -164,11 +164,12 @@ static void compare_boots(const char *board)
 static void measure_trace(const char *board)
 {
     Guest *guest = guest_start(board, &(Case){.name = "trace-size"}, work);
-    g_autofree char *bytes =
-        guest_ask(guest, GZIP_INPUT
-                  " >input && "
-                  "perf record -q -o trace -m ,64M --per-thread "
-                  "-e cs_etm/timestamp=0/ gzip -k input && stat -c %s trace");
+    g_autofree char *command = g_strdup_printf(
+        GZIP_INPUT " >input && perf record -q -o trace -m ,64M --per-thread "
+                   "-e %s gzip -k input && stat -c %%s trace",
+        g_str_equal(board, "icelake") ? "intel_pt/tsc=0,mtc=0/"
+                                      : "cs_etm/timestamp=0/");
+    g_autofree char *bytes = guest_ask(guest, command);
     g_autofree char *instructions = guest_ask(
         guest, "perf stat -x, -e instructions --log-fd 1 gzip -kf input");
 
@@ -257,7 +258,7 @@ int main(int argc, char **argv)
         if (is_wanted("boot")) {
             compare_boots(*board);
         }
-        if (is_wanted("trace-size") && g_str_equal(*board, "coresight")) {
+        if (is_wanted("trace-size")) {
             measure_trace(*board);
         }
     }

@@ -34,10 +34,10 @@ static void test_json(void)
     ASSERT_STATUS(ran, 0);
     figures = json_from_string(ran->out, NULL);
     g_assert_nonnull(figures);
-    /* Six and five cases of ours, and for each three plugins and -icount. */
-    assert_medians(figures, "$..mean", 6 + 5 + 2 * 4);
+    /* Seven and five cases of ours, and for each three plugins and -icount. */
+    assert_medians(figures, "$..mean", 7 + 5 + 2 * 4);
     assert_medians(figures, "$..ratio", 2 * 2);
-    assert_medians(figures, "$.coresight['trace size'].gzip.*", 1);
+    assert_medians(figures, "$.*['trace size'].gzip.*", 2);
 }
 
 static void test_text(void)
