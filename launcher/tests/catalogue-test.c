@@ -205,7 +205,10 @@ int main(int argc, char **argv)
     g_test_add_func("/test/choosing", test_choosing);
     g_test_add_func("/test/skips", test_skips);
     g_test_add_func("/test/expected-failures", test_expected_failures);
-    g_test_add_func("/test/boot-after-known-bug", test_boot_after_known_bug);
+    if (g_test_slow()) {
+        g_test_add_func("/stock/boot-after-known-bug",
+                        test_boot_after_known_bug);
+    }
     g_test_add_func("/test/own-symptoms", test_own_symptoms);
     g_test_add_func("/test/own-perf", test_own_perf);
     g_test_add_func("/test/empty-shard", test_empty_shard);

@@ -4,14 +4,18 @@ foreach name : [
   'usage', 'status', 'run', 'share', 'interactive', 'catalogue', 'misuse',
   'exec', 'snapshot', 'host-perf', 'network', 'kernel-work',
 ]
-  test(
-    'launcher-' + name,
-    executable(name + '-test', name + '-test.c', dependencies: drive),
-    protocol: 'tap',
-    suite: 'guest',
-    env: test_env,
-    timeout: 1200,
-  )
+  program = executable(name + '-test', name + '-test.c', dependencies: drive)
+  settings = {'protocol': 'tap', 'env': test_env, 'timeout': 1200}
+  test('launcher-' + name, program, suite: 'guest', kwargs: settings)
+  if name in ['status', 'catalogue']
+    test(
+      f'launcher-@name@-on-stock',
+      program,
+      args: ['-m', 'slow', '-p', '/stock'],
+      suite: 'slow',
+      kwargs: settings,
+    )
+  endif
 endforeach
 
 foreach name : ['debian-kernels', 'install', 'own-tree', 'packages', 'sanitizers', 'soak']

@@ -44,11 +44,6 @@ static const Case cases[] = {
      {"--timeout=120", "--append=watchdog_thresh=1", "sh", "-c", LOCKUP},
      122,
      "(?s)soft lockup.*lkdtm_SOFTLOCKUP.*warned, and then hung\\n\\z"},
-    {"lockup-on-stock",
-     {"--kernel=stock", "--append=watchdog_thresh=1 softlockup_panic=1", "sh",
-      "-c", LOCKUP},
-     123,
-     "(?s)lkdtm_SOFTLOCKUP.*panicked"},
     {"notice", {"sh", "-c", "echo '<2>BUG: mine' >/dev/kmsg"}, 0, "\\A\\z"},
     {"panic", {"sh", "-c", PANIC}, 123, "(?s)sysrq triggered crash.*panicked"},
     {"panic-stays", {"--append=panic=0", "sh", "-c", PANIC}, 123, "panicked"},
@@ -103,6 +98,13 @@ static const Case cases[] = {
     {"bisect/no-boot", {"--bisect", NO_INIT, "true"}, 125, "never reached"},
     {"bisect/not-found", {"--bisect", "nonesuch"}, 255, "not found"},
 };
+
+static const Case lockup_on_stock = {
+    "lockup",
+    {"--kernel=stock", "--append=watchdog_thresh=1 softlockup_panic=1", "sh",
+     "-c", LOCKUP},
+    123,
+    "(?s)lkdtm_SOFTLOCKUP.*panicked"};
 
 /* We are the subreaper, so a QEMU that outlived the launcher is our child. */
 static void assert_no_orphan(void)
@@ -220,6 +222,9 @@ int main(int argc, char **argv)
         g_autofree char *path = g_strconcat("/status/", cases[i].name, NULL);
 
         g_test_add_data_func(path, &cases[i], test_case);
+    }
+    if (g_test_slow()) {
+        g_test_add_data_func("/stock/lockup", &lockup_on_stock, test_case);
     }
     g_test_add_data_func("/signal/interrupt", GINT_TO_POINTER(SIGINT),
                          test_signal_ends_command);
