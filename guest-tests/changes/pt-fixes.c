@@ -15,10 +15,14 @@
 extern const char __executable_start[];
 
 /* 5b590160d2cf: a buffer that filled between two updates was reported empty. */
-TEST(full_buffer, "needs=pt-full-buffer-fix\nfails-with=aux_head is 0 ")
+TEST(full_buffer,
+     "needs=pt-full-buffer-fix\nfails-with=aux_head is [0-9]{1,3} ")
 {
     Trace trace = trace_open(0, 1);
 
+    /* A context switch would be an update. */
+    pin_to_cpu(0);
+    run_realtime();
     measure(trace.fd, nops_64, 100000, false);
     CHECK_EQ(trace.ring->page->aux_head, getpagesize());
 }
@@ -27,8 +31,8 @@ TEST(full_buffer, "needs=pt-full-buffer-fix\nfails-with=aux_head is 0 ")
  * 1d9093457b24: on a stop, the driver looked for the ToPA of a buffer that has
  * none. Such a buffer is one page that is mapped read-only.
  */
-TEST(stop_filter_in_a_single_range,
-     "needs=pt-stop-filter-fix\nfails-with=NULL pointer dereference")
+TEST(stop_filter_in_a_single_range, "append=oops=panic\nneeds=pt-stop-filter-"
+                                    "fix\nfails-with=RIP.*pt_handle_status")
 {
     struct perf_event_attr attr = event_attr(event_pmu_type("intel_pt"), 0);
     int fd = event_open(&attr, -1);
