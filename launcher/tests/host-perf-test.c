@@ -72,7 +72,11 @@ static void test_other_recording(const void *target)
                     "! grep -e second_name first.txt"));
 }
 
-/* The loop of 1,000 rounds calls into libc, and through it into the vDSO. */
+/*
+ * The loop of 1,000 rounds calls into libc, and through it into the vDSO. Each
+ * RET is found by its opcode, since perf's list of branches lacks one that an
+ * interrupt follows at once.
+ */
 static void test_trace(void)
 {
     ran_free(SCRIPT(
@@ -82,11 +86,11 @@ static void test_trace(void)
         "clock_gettime(CLOCK_MONOTONIC, &t); }' |\n"
         "    \"$PERFBOARD_BUILD/guest-tests/cc-aarch64\" -xc - -o clock\n"
         "perfboard run --board coresight perf record -e cs_etm//u ./clock\n"
-        "perfboard-perf script --itrace=cr -F flags,ip,sym,dso,addr >calls\n"
-        "[[ $(grep -c 'return .*vdso.* => .*clock_gettime.*libc' calls) == "
-        "1000 ]]\n"
-        "[[ $(grep -c 'return .*clock_gettime.*libc.* => .* main ' calls) == "
-        "1000 ]]",
+        "perfboard-perf script --itrace=i1i -F ip,sym,dso,insn |\n"
+        "    awk 'last ~ /c0 03 5f d6/ { print last, \"=>\", $0 } { last = $0 "
+        "}' >returns\n"
+        "[[ $(grep -c 'vdso.* => .*clock_gettime.*libc' returns) == 1000 ]]\n"
+        "[[ $(grep -c 'clock_gettime.*libc.* => .* main ' returns) == 1000 ]]",
         top));
 }
 

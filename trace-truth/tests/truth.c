@@ -145,11 +145,12 @@ static void test_pt_agrees(void)
 
     record_on("icelake", "busy-pt", "overflow-every=3000",
               "cd /tmp; record='perf record -qBN --no-bpf-event'\n"
-              "$record -a -m ,64K -e intel_pt// x86-random-programs 3 2 6 2\n"
+              "$record -a -m ,64K -e intel_pt// x86-random-programs 3 2 2 2\n"
               "program=$(command -v pt-workload)\n"
               "taskset 1 $record -e intel_pt/cyc/u --per-thread --filter "
               "  \"filter outer @ $program, tracestop finish @ $program\" "
               "pt-workload 900\n"
+              "$record -e intel_pt//u x86-random-programs 3 1 16 2\n"
               "pt-fixes");
     ran = TRUTH("busy-pt");
     ASSERT_STATUS(ran, 0);
