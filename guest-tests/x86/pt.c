@@ -47,6 +47,8 @@ TEST(through_the_interrupt, "")
     Trace trace = trace_open(PT_NORETCOMP, 4 * 16);
     Tally tally;
 
+    /* Each CPU has its own count of bytes since a PSB. */
+    pin_to_cpu(0);
     measure(trace.fd, nops_64, passes, false);
     tally = trace_close(trace);
     CHECK_EQ(tally.taken, passes - 1);
@@ -101,6 +103,9 @@ TEST(with_pebs_and_the_lbr, "")
     long samples = 0;
     Ring *ring;
 
+    /* A context switch would clear the LBR. */
+    pin_to_cpu(0);
+    run_realtime();
     attr.disabled = 0;
     attr.precise_ip = 2;
     attr.sample_period = period;
