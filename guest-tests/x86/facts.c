@@ -131,8 +131,9 @@ static long reference_share(int fd, void (*work)(long passes))
 
     work(200L * PASSES);
     ticks = event_read(fd) - ticks;
+    tsc = __rdtsc() - tsc;
     close(fd);
-    return (long)(100 * ticks / (__rdtsc() - tsc));
+    return (long)(100 * ticks / tsc);
 }
 
 static void call_kernel(long passes)
