@@ -198,7 +198,7 @@ firmware = custom_target(
   kwargs: cached_step + installed,
 )
 
-foreach arch, board : {'x86_64': 'icelake', 'aarch64': 'coresight'}
+foreach arch, boards : {'x86_64': ['icelake'], 'aarch64': ['coresight', 'armv9']}
   tests = custom_target(
     input: guest[arch]['tests'],
     output: [f'tests-@arch@.img', f'tests-@arch@.ini'],
@@ -238,5 +238,7 @@ foreach arch, board : {'x86_64': 'icelake', 'aarch64': 'coresight'}
 
   alias_target('guest-tests-' + arch, tests)
   alias_target('guest-' + arch, parts)
-  alias_target(board, parts, kernel)
+  foreach board : boards
+    alias_target(board, parts, kernel)
+  endforeach
 endforeach

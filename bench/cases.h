@@ -27,7 +27,7 @@ extern const Workload workloads[WORKLOADS];
 
 typedef struct Case {
     const char *name;
-    const char *board;  /* NULL for both */
+    const char *board;  /* NULL for all */
     const char *perf;   /* the command that the workloads run under, or NULL */
     bool plain;         /* on unmodified QEMU */
     const char *cache;  /* for snapshots; NULL for a real boot */

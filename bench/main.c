@@ -184,7 +184,7 @@ static GStrv known_names(void)
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
 
     for (const Case *how = cases; how->name; how++) {
-        /* Two boards' cases of one name are neighbours. */
+        /* Several boards' cases of one name are neighbours. */
         if (g_strcmp0(how->name, how[1].name) != 0) {
             g_strv_builder_add(names, how->name);
         }
@@ -211,7 +211,7 @@ static void parse_options(int argc, char **argv, const char *const *boards)
     g_autofree char *only_help = g_strconcat("Only some of ", list, NULL);
     const GOptionEntry entries[] = {
         {"board", 0, 0, G_OPTION_ARG_STRING, &only_board,
-         "Only icelake or coresight", "NAME"},
+         "Only icelake, coresight or armv9", "NAME"},
         {"only", 0, 0, G_OPTION_ARG_STRING, &only_cases, only_help, "A,B"},
         {"rounds", 0, 0, G_OPTION_ARG_INT, &rounds,
          "The samples of each figure; 9 by default", "N"},
@@ -237,14 +237,14 @@ static void parse_options(int argc, char **argv, const char *const *boards)
              MAX_ROUNDS, MAX_WORK);
     }
     if (only_board && !g_strv_contains(boards, only_board)) {
-        errx(STATUS_USAGE, "--board is icelake or coresight");
+        errx(STATUS_USAGE, "--board is icelake, coresight or armv9");
     }
     check_cases(known);
 }
 
 int main(int argc, char **argv)
 {
-    const char *const boards[] = {"icelake", "coresight", NULL};
+    const char *const boards[] = {"icelake", "coresight", "armv9", NULL};
 
     parse_options(argc, argv, boards);
     signal(SIGPIPE, SIG_IGN);

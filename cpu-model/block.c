@@ -19,6 +19,7 @@ static BlockInsn block_add_insn(Block *block, const Recipe *recipe)
         .offset = block->size,
         .length = recipe->length,
         .flags = recipe->flags,
+        .form = recipe->form,
         .first_access = block->access_count,
         .first_uop = block->uop_count,
         .alignment = recipe->alignment,

@@ -82,6 +82,8 @@ typedef struct CoreTiming {
     uint32_t unknown_branch; /* a taken one that only the decoders notice */
     uint32_t recovery;       /* from a misprediction */
     uint32_t refetch;        /* after that recovery */
+    /* The cycles of a recovery that the core's events show as stalls. */
+    uint32_t recovery_starved, recovery_blocked;
 
     /* What long operations cost instead, if a board asks for in-order/. */
     bool in_order;
@@ -91,7 +93,7 @@ typedef struct CoreTiming {
     uint64_t size[TIMING_STORES]; /* bytes of a cache, entries of a TLB */
 } CoreTiming;
 
-extern const CoreTiming icelake_timing, neoverse_n1_timing;
+extern const CoreTiming icelake_timing, neoverse_n1_timing, neoverse_n2_timing;
 
 typedef struct Core {
     const char *device; /* the QOM type that gives a CPU this core's PMU */

@@ -107,8 +107,7 @@ static unsigned observe_work(Timing *t, const Uop *uop, const UopTimes *times)
     return cost->busy;
 }
 
-/* Returns when it is ready. */
-static uint64_t observe_uop(Timing *t, const Uop *uop, const uint64_t *address,
+static UopTimes observe_uop(Timing *t, const Uop *uop, const uint64_t *address,
                             Gauge origin)
 {
     bool executes = true;
@@ -119,7 +118,7 @@ static uint64_t observe_uop(Timing *t, const Uop *uop, const uint64_t *address,
     t->pipeline.retired += uop->slots;
     t->memory.last.latency = (times.ready - times.start) / TICKS_PER_CYCLE;
     if (!t->observed_ports && !t->timeline.wanted) {
-        return times.ready;
+        return times;
     }
     observe_slots(t, GAUGE_ISSUED, times.issue, uop->slots);
     observe_slots(t, origin, times.issue, uop->slots);
@@ -142,7 +141,7 @@ static uint64_t observe_uop(Timing *t, const Uop *uop, const uint64_t *address,
     if (executes) {
         timeline_mark(&t->timeline, GAUGE_WAITING, times.issue, times.ready);
     }
-    return times.ready;
+    return times;
 }
 
 static void observe_fetch(Timing *t, uint64_t address)
@@ -188,7 +187,8 @@ static Gauge observe_frontend(Timing *t, unsigned slots, uint64_t last_byte)
     return GAUGE_FROM_DECODERS;
 }
 
-static void observe_access(Timing *t, const Uop *uop, uint64_t address)
+static void observe_access(Timing *t, const Uop *uop, uint64_t address,
+                           uint64_t start)
 {
     ObservedAccess *access = &t->observer.access[uop->kind == UOP_STORE];
 
@@ -197,6 +197,9 @@ static void observe_access(Timing *t, const Uop *uop, uint64_t address)
     access->cost = uop->kind == UOP_PREFETCH
                        ? (AccessCost){.latency = t->core.latency[SOURCE_L1]}
                        : t->memory.last;
+    access->split = address % LINE_BYTES + uop->last_byte >= LINE_BYTES;
+    access->translation =
+        (later(access->cost.translated, start) - start) / TICKS_PER_CYCLE;
 }
 
 static void observe_outcomes(Timing *t, const BlockInsn *insn)
@@ -246,15 +249,19 @@ void observe_retirement(Timing *t, const Block *block, const BlockInsn *insn,
 static uint64_t observe_uops(Timing *t, const BlockInsn *insn, const Uop *uops,
                              const uint64_t *address, Gauge origin)
 {
-    uint64_t ready = 0;
+    UopTimes *all = &t->observer.times, times = {0};
 
     for (const Uop *uop = uops; uop < uops + insn->uop_count; uop++) {
-        ready = observe_uop(t, uop, address, origin);
+        times = observe_uop(t, uop, address, origin);
+        if (uop == uops) {
+            *all = times;
+        }
+        all->ready = later(all->ready, times.ready);
         if (uop->kind != UOP_SIMPLE && uop->kind != UOP_GENERAL) {
-            observe_access(t, uop, *address++);
+            observe_access(t, uop, *address++, times.start);
         }
     }
-    return ready;
+    return times.ready;
 }
 
 bool observe_insn(Timing *t, const Block *block, const BlockInsn *insn,

@@ -18,6 +18,8 @@ typedef struct UopTimes {
 typedef struct ObservedAccess {
     uint64_t address;
     AccessCost cost;
+    bool split;           /* across two lines */
+    uint32_t translation; /* the cycles that the TLBs added */
 } ObservedAccess;
 
 typedef struct Observer {
@@ -29,6 +31,7 @@ typedef struct Observer {
 
     ObservedAccess access[2]; /* of the latest instruction, by AccessKind */
     ObservedAccess repeated[2];
+    UopTimes times; /* its first operation's; but .ready is of them all */
     uint64_t fetched_line, streamed_line;
     uint64_t awaited_until; /* the end of GAUGE_AWAITED's latest span */
     uint64_t port_uses[CORE_MAX_PORTS];

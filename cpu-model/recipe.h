@@ -101,6 +101,17 @@ enum {
     INSN_FOLLOWS = 1 << 6,
 };
 
+/* What only a sample of the instruction tells. */
+enum {
+    FORM_VECTOR = 1 << 0,   /* a load or store of a vector register */
+    FORM_SCALABLE = 1 << 1, /* of SVE, as the next three are */
+    FORM_PREDICATED = 1 << 2,
+    FORM_SCATTERED = 1 << 3,
+    FORM_FLOAT = 1 << 4,
+    FORM_CONDITIONAL = 1 << 5, /* it selects or compares by the flags */
+    FORM_RAISES = 1 << 6,      /* it calls by an exception */
+};
+
 #define RECIPE_SOURCES 4
 #define RECIPE_RESULTS 2
 #define RECIPE_FACTS 2
@@ -108,6 +119,7 @@ enum {
 typedef struct Recipe {
     uint8_t length;
     uint8_t flags;
+    uint8_t form;
     uint8_t operation;
     uint8_t sources[RECIPE_SOURCES];
     uint8_t results[RECIPE_RESULTS];

@@ -34,7 +34,11 @@ void retire_insn(Retire *r, Signal kind, uint64_t next_pc)
 
     r->last.pc = r->pc + insn->offset;
     r->last.next_pc = next_pc;
+    r->last.level = block->level;
+    r->last.kind = kind;
     r->last.flags = insn->flags;
+    r->last.form = insn->form;
+    memcpy(r->last.facts, insn->facts, sizeof(insn->facts));
     r->insns_left--;
     r->settled_insns_left--;
     counts[SIGNAL_INSTRUCTIONS]++;
@@ -147,8 +151,19 @@ void retire_settle(Retire *r)
 
 static void retire_derive_time(uint64_t *counts, const CoreTiming *core)
 {
-    uint64_t slots = 0;
+    uint64_t slots = 0, misses = 0, starved, blocked;
 
+    for (Signal miss = SIGNAL_MISSED_NOT_TAKEN; miss <= SIGNAL_MISSED_RETURN;
+         miss++) {
+        misses += counts[miss];
+    }
+    starved = misses * core->recovery_starved * core->width;
+    blocked = misses * core->recovery_blocked * core->width;
+    counts[SIGNAL_ISSUED_SLOTS] = counts[SIGNAL_RETIRING_SLOTS] +
+                                  counts[SIGNAL_BAD_SPECULATION_SLOTS] -
+                                  starved - blocked;
+    counts[SIGNAL_STARVED_SLOTS] = counts[SIGNAL_FRONTEND_SLOTS] + starved;
+    counts[SIGNAL_BLOCKED_SLOTS] = counts[SIGNAL_BACKEND_SLOTS] + blocked;
     for (int share = 0; share < TOPDOWN_SHARES; share++) {
         slots += counts[SIGNAL_RETIRING_SLOTS + share];
     }
@@ -175,7 +190,7 @@ uint64_t retire_total(Retire *r, Signals signals, unsigned levels)
         uint64_t *counts = r->counts[__builtin_ctz(levels)];
 
         if (bank == BANK_TIME &&
-            signals & SIGNAL_RANGE(BACKEND_CYCLES, SLOTS) & SIGNALS_MEMBERS) {
+            signals & SIGNAL_RANGE(ISSUED_SLOTS, SLOTS) & SIGNALS_MEMBERS) {
             retire_derive_time(counts, &r->timing.core);
         }
         for (Signals rest = signals & SIGNALS_MEMBERS; rest; rest &= rest - 1) {

@@ -33,7 +33,10 @@ enum {
 typedef struct RetiredInsn {
     uint64_t pc;
     uint64_t next_pc;
-    uint8_t flags;
+    uint8_t level;
+    uint8_t kind; /* of branch, as a Signal */
+    uint8_t flags, form;
+    uint8_t facts[RECIPE_FACTS];
     ObservedAccess access[2]; /* by AccessKind, in the model tier */
 } RetiredInsn;
 

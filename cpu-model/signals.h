@@ -70,6 +70,9 @@ typedef enum Signal {
     SIGNAL_TRAPPED_DATA_ABORTS,
     SIGNAL_TRAPPED_IRQS,
     SIGNAL_TRAPPED_FIQS,
+    SIGNAL_SAMPLES_TAKEN,
+    SIGNAL_SAMPLES_KEPT, /* by the filters */
+    SIGNAL_TRACE_WRAPS,
 
     SIGNAL_MEMORY_INSNS = BANK_FACTS * BANK_SIZE,
     SIGNAL_LOCKED,
@@ -114,6 +117,8 @@ typedef enum Signal {
     SIGNAL_FAILED_STORES,
     SIGNAL_CONTEXT_WRITES,
     SIGNAL_TABLE_WRITES,
+    SIGNAL_SCALABLE_INSNS,
+    SIGNAL_FIRST_FAULT_LOADS,
 
     SIGNAL_LOAD_ACCESSES = BANK_REQUESTS * BANK_SIZE,
     SIGNAL_STORE_ACCESSES,
@@ -191,6 +196,9 @@ typedef enum Signal {
     SIGNAL_RECOVERY_STALLS,
 
     /* These are derived from the four shares when they are read. */
+    SIGNAL_ISSUED_SLOTS, /* these three share out all of the time too */
+    SIGNAL_STARVED_SLOTS,
+    SIGNAL_BLOCKED_SLOTS,
     SIGNAL_BACKEND_CYCLES,
     SIGNAL_FED_CYCLES, /* all but the frontend's */
     SIGNAL_CYCLES,
@@ -207,8 +215,8 @@ typedef enum Signal {
 #define SIGNAL_FITS(name, bank)                         \
     _Static_assert(SIGNAL_##name / BANK_SIZE == (bank), \
                    #bank " has no bit left for another signal")
-SIGNAL_FITS(TRAPPED_FIQS, BANK_COUNTED);
-SIGNAL_FITS(TABLE_WRITES, BANK_FACTS);
+SIGNAL_FITS(TRACE_WRAPS, BANK_COUNTED);
+SIGNAL_FITS(FIRST_FAULT_LOADS, BANK_FACTS);
 SIGNAL_FITS(L2_INVALIDATIONS, BANK_REQUESTS);
 SIGNAL_FITS(LATE_INSNS, BANK_OUTCOMES);
 

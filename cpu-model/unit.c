@@ -49,7 +49,11 @@ unsigned units_choose_watch(Units *units, unsigned level)
 {
     unsigned watch = 0, takers = 0, watchers = 0;
 
+    units->lone_watcher[level] = NULL;
     for (Unit *unit = units->first; unit; unit = unit->next) {
+        if (unit->watch[level]) {
+            units->lone_watcher[level] = watch ? NULL : unit;
+        }
         watch |= unit->watch[level];
         watchers += !!(unit->watch[level] & (WATCH_NEAR | WATCH_ATOMS));
         if (unit->watch[level] & (WATCH_ATOMS | WATCH_CONDITIONS)) {

@@ -61,6 +61,7 @@ struct Units {
     void (*publish)(Units *units);
     /* Where generated code adds atoms, at each level. */
     Atoms *atoms[RETIRE_LEVELS];
+    Unit *lone_watcher[RETIRE_LEVELS]; /* NULL unless just one unit watches */
     ReturnStack returns; /* of the one unit that can ask for WATCH_RETURNS */
     Retire retire;
 };
@@ -90,7 +91,8 @@ static inline void units_publish(Units *units)
     }
 }
 
-/* The WATCH bits for code at @level. This also sets Units.atoms. */
+/* The WATCH bits for code at @level. This also sets Units.atoms and
+ * .lone_watcher. */
 unsigned units_choose_watch(Units *units, unsigned level);
 
 void units_depart(Units *units, const Flow *flow);

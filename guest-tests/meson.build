@@ -8,6 +8,7 @@ subdir('changes')
 subdir('lifecycle')
 subdir('soak')
 subdir('system')
+subdir('textbook')
 
 harness_sources = files('lib/event.c', 'lib/harness.c', 'lib/system.c')
 

@@ -6,3 +6,8 @@ hw_common_sources = files(
   'note.c',
   'ram.c',
 )
+
+hw_common_arm_sources = files(
+  'arm/cpu-buffer.c',
+  'arm/feature.c',
+)

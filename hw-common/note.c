@@ -91,3 +91,16 @@ void note_data_lost(const char *device, const char *text)
 {
     note_write(&(Note){NOTE_KIND_DATA_LOST, device, text}, true);
 }
+
+void note_broken_rule(GHashTable *times, const char *device, const char *part,
+                      const char *rule, const char *message)
+{
+    size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(times, rule)) + 1;
+
+    g_hash_table_insert(times, (void *)rule, GSIZE_TO_POINTER(count));
+    if (count == 1) {
+        note_misuse(device, "%s: %s", part, message);
+    } else if (note_is_due(count)) {
+        note_misuse(device, "%s: %s (%zu times so far)", part, message, count);
+    }
+}

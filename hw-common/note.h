@@ -20,6 +20,13 @@ static inline bool note_is_due(uint64_t times)
 G_GNUC_PRINTF(2, 3)
 void note_misuse(const char *device, const char *format, ...);
 
+/*
+ * Count in @times that @part of a device broke a @rule, and note the @message
+ * if that is due. The rule's address is its key. The caller guards the table.
+ */
+void note_broken_rule(GHashTable *times, const char *device, const char *part,
+                      const char *rule, const char *message);
+
 /* These two are for -d unimp. A note that was made before is not repeated. */
 void note_limit(const char *device, const char *text);
 void note_event(const char *device, uint32_t code, uint64_t response);

@@ -61,7 +61,7 @@ static const char *atb_output_name(void *source, uint8_t id)
 
 TraceSink atb_output(CsComponent *source)
 {
-    return (TraceSink){atb_output_write, atb_output_name, source};
+    return (TraceSink){atb_output_write, atb_output_name, source, false};
 }
 
 static void atb_ask_sources(CsComponent *c, CsRequest request)

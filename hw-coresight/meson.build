@@ -15,15 +15,19 @@ coresight_sources = files(
   'tmc.c',
   'topology-draw.c',
   'topology.c',
+  'trbe.c',
 )
 
 coresight_device_sources = files(
   'qemu/container.c',
   'qemu/device.c',
+  'qemu/ete-device.c',
+  'qemu/ete-sysregs.c',
   'qemu/etm-cpu.c',
   'qemu/etm-device.c',
   'qemu/etm-unit.c',
   'qemu/fdt.c',
   'qemu/link-devices.c',
   'qemu/tmc-devices.c',
+  'qemu/trbe-sysregs.c',
 )

@@ -6,6 +6,7 @@
 #ifndef HW_CORESIGHT_SINK_H
 #define HW_CORESIGHT_SINK_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -15,6 +16,7 @@ typedef struct TraceSink {
     /* The name of what would now store those packets, or NULL. */
     const char *(*name)(void *opaque, uint8_t id);
     void *opaque;
+    bool is_raw; /* it stores the bytes of one source, with no frames or ID */
 } TraceSink;
 
 #endif

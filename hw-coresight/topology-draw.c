@@ -46,7 +46,7 @@ static void topology_lay_out(const Topology *t, Grid *grid)
 
     for (unsigned i = 0; i < t->count; i++) {
         const TopologyNode *node = &t->nodes[i];
-        Place here = node->kind == NODE_ETM ? (Place){i, 0} : places[i];
+        Place here = node->inputs == 0 ? (Place){i, 0} : places[i];
 
         grid->name[here.row][here.column] = node->name;
         grid->width[here.column] =
@@ -105,7 +105,7 @@ char *topology_to_dot(const Topology *topology)
     for (unsigned i = 0; i < topology->count; i++) {
         const TopologyNode *node = &topology->nodes[i];
 
-        if (node->kind == NODE_ETM) {
+        if (node->inputs == 0) {
             g_string_append_printf(dot, "    cpu%u [shape=ellipse];\n", i);
             g_string_append_printf(dot, "    cpu%u -> %s;\n", i, node->name);
         }

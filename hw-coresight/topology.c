@@ -1,5 +1,6 @@
 /*
  * The three topologies: one ETR for all CPUs, for each two, or for each one.
+ * ETEs can also do without any, and feed their TRBEs.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -16,6 +17,8 @@ static unsigned topology_add(Topology *t, NodeKind kind)
         [NODE_ETF] = "tmc_etf",
         [NODE_ETB] = "tmc_etb",
         [NODE_ETR] = "tmc_etr",
+        [NODE_ETE] = "ete",
+        [NODE_TRBE] = "trbe",
     };
     TopologyNode *node = &t->nodes[t->count];
     unsigned index = 0;
@@ -78,6 +81,13 @@ static void topology_wire_percpu(Topology *t, unsigned cpus)
     }
 }
 
+static void topology_wire_trbes(Topology *t, unsigned cpus)
+{
+    for (unsigned cpu = 0; cpu < cpus; cpu++) {
+        topology_add_after(t, NODE_TRBE, cpu, 1);
+    }
+}
+
 const char *const topology_names[] = {
     [TOPOLOGY_SHARED] = "shared",
     [TOPOLOGY_CLUSTER] = "cluster",
@@ -98,14 +108,15 @@ static int topology_find(const char *name, GError **error)
     return -1;
 }
 
-Topology *topology_new(const char *name, unsigned cpus, GError **error)
+static Topology *topology_build(NodeKind source, const char *name,
+                                unsigned cpus, GError **error)
 {
     static void (*const wire[TOPOLOGY_KINDS])(Topology * t, unsigned cpus) = {
         [TOPOLOGY_SHARED] = topology_wire_shared,
         [TOPOLOGY_CLUSTER] = topology_wire_cluster,
         [TOPOLOGY_PERCPU] = topology_wire_percpu,
     };
-    int kind = topology_find(name, error);
+    int kind = name ? topology_find(name, error) : 0;
     Topology *t;
 
     if (kind < 0) {
@@ -119,8 +130,18 @@ Topology *topology_new(const char *name, unsigned cpus, GError **error)
     }
     t = g_new0(Topology, 1);
     for (unsigned cpu = 0; cpu < cpus; cpu++) {
-        topology_add(t, NODE_ETM);
+        topology_add(t, source);
     }
-    wire[kind](t, cpus);
+    (name ? wire[kind] : topology_wire_trbes)(t, cpus);
     return t;
+}
+
+Topology *topology_new(const char *name, unsigned cpus, GError **error)
+{
+    return topology_build(NODE_ETM, name, cpus, error);
+}
+
+Topology *topology_new_armv9(const char *name, unsigned cpus, GError **error)
+{
+    return topology_build(NODE_ETE, name, cpus, error);
 }

@@ -29,6 +29,8 @@ typedef enum NodeKind {
     NODE_ETF,
     NODE_ETB,
     NODE_ETR,
+    NODE_ETE,
+    NODE_TRBE,
 } NodeKind;
 
 typedef struct TopologyNode {
@@ -42,7 +44,8 @@ typedef struct TopologyNode {
     } output[CS_MAX_OUTPUTS];
 } TopologyNode;
 
-/* Node n is the ETM of CPU n. Every node comes after those that feed it. */
+/* Node n is the trace unit of CPU n. Every node comes after those that feed it.
+ */
 typedef struct Topology {
     unsigned count;
     TopologyNode nodes[TOPOLOGY_MAX_NODES];
@@ -50,6 +53,9 @@ typedef struct Topology {
 
 /* @name is one of topology_names. Free the result with g_free(). */
 Topology *topology_new(const char *name, unsigned cpus, GError **error);
+
+/* The same with ETEs. If @name is NULL, each feeds its CPU's own TRBE. */
+Topology *topology_new_armv9(const char *name, unsigned cpus, GError **error);
 
 /* Lines of UTF-8 for a terminal, and a Graphviz graph. The caller frees. */
 char *topology_to_text(const Topology *topology);

@@ -10,5 +10,6 @@
 
 extern const Core *const intel_cores[]; /* each is the start of an IntelCore */
 extern const Core *const arm_cores[];
+extern const Core *const armv9_cores[]; /* these have SPE and BRBE too */
 
 #endif

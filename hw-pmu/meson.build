@@ -37,13 +37,21 @@ intel_device_sources = files(
 )
 
 arm_pmu_sources = files(
+  'arm/brbe.c',
   'arm/cores.c',
   'arm/neoverse-n1.c',
+  'arm/neoverse-n2.c',
   'arm/pmuv3.c',
+  'arm/spe-record.c',
+  'arm/spe.c',
 )
 
 arm_device_sources = files(
+  'arm/armv9-cpu.c',
+  'arm/armv9-device.c',
+  'arm/brbe-sysregs.c',
   'arm/device.c',
   'arm/fdt.c',
+  'arm/spe-sysregs.c',
   'arm/sysregs.c',
 )

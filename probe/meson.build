@@ -21,7 +21,9 @@ probe_x86_sources = files(
 probe_arm_sources = files(
   'arm/hooks.c',
   'arm/recipes-memory.c',
+  'arm/recipes-sve.c',
   'arm/recipes-vector.c',
   'arm/recipes.c',
+  'arm/sve.c',
   'arm/translate.c',
 )

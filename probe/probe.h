@@ -23,6 +23,9 @@ void probe_set_core(CPUState *cpu, const Core *core, const CoreTiming *timing);
 
 bool probe_has_core(CPUState *cpu);
 
+/* Where data at @address lies, for the latest instruction that was modelled. */
+bool probe_physical(CPUState *cpu, uint64_t address, uint64_t *physical);
+
 /* Forget the units and the core of a CPU that is being unplugged. */
 void probe_release(CPUState *cpu);
 

@@ -10,6 +10,6 @@ perfboard_sources += files('mends/code-store.c', 'mends/soft-tlb.c')
 i386_system_ss.add(perfboard_sources, probe_x86_sources)
 i386_system_ss.add(intel_pmu_sources, intel_device_sources)
 
-arm_system_ss.add(perfboard_sources, probe_arm_sources)
+arm_system_ss.add(perfboard_sources, probe_arm_sources, hw_common_arm_sources)
 arm_system_ss.add(arm_pmu_sources, arm_device_sources)
 arm_system_ss.add(coresight_sources, coresight_device_sources)

@@ -38,6 +38,12 @@ static const Machine arm = {
     "-device coresight -device pmuv3 -device virtio-blk-device,drive=tests "
     "-device virtio-blk-device,drive=root " LINUX("aarch64")};
 
+static const Machine armv9 = {
+    "armv9", "aarch64",
+    "-cpu neoverse-n2 -device ete -device neoverse-n2-pmu -device "
+    "virtio-blk-device,drive=tests "
+    "-device virtio-blk-device,drive=root " LINUX("aarch64")};
+
 /* The kernel gets the launcher's parameters, and then ours. */
 static Qemu *boot(const Machine *machine, const char *more)
 {
@@ -122,5 +128,7 @@ int main(int argc, char **argv)
     g_test_add_data_func("/x86/plugged-cpu", &x86, test_plugged_cpu);
     g_test_add_data_func("/arm/snapshots", &arm, test_snapshots);
     g_test_add_data_func("/arm/reboot", &arm, test_reboot_and_reset);
+    g_test_add_data_func("/armv9/snapshots", &armv9, test_snapshots);
+    g_test_add_data_func("/armv9/reboot", &armv9, test_reboot_and_reset);
     return g_test_run();
 }

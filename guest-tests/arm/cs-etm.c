@@ -16,6 +16,8 @@
 #include "guest-tests/lib/harness.h"
 
 #define BOARD "boards=coresight\n"
+#define WITH_ETE "boards=coresight;armv9\n"
+#define EVERY_BOARD "boards=coresight*;armv9*\n"
 #define PMU "/sys/bus/event_source/devices/cs_etm"
 
 #define PRESET(n) (n)
@@ -103,7 +105,7 @@ static void check_exact(struct perf_event_attr attr)
              CALL_LEAVES_INSNS(10000));
 }
 
-TEST(scatter_gather, "boards=coresight*")
+TEST(scatter_gather, EVERY_BOARD)
 {
     check_exact(trace_attr(0));
 }
@@ -113,12 +115,12 @@ TEST(flat_buffer, BOARD "set=scatter-gather=off")
     check_exact(trace_attr(0));
 }
 
-TEST(one_cpu, "boards=coresight*\ncpus=1\nslow=true")
+TEST(one_cpu, EVERY_BOARD "cpus=1\nslow=true")
 {
     check_exact(trace_attr(0));
 }
 
-TEST(sixteen_cpus, "boards=coresight*\ncpus=16\ntimeout=300\nslow=true")
+TEST(sixteen_cpus, EVERY_BOARD "cpus=16\ntimeout=300\nslow=true")
 {
     CHECK_EQ(sysconf(_SC_NPROCESSORS_ONLN), 16);
     check_exact(trace_attr(0));
@@ -134,14 +136,14 @@ TEST(embedded_sinks, BOARD)
     check_exact(attr);
 }
 
-TEST(after_hotplug, BOARD)
+TEST(after_hotplug, WITH_ETE)
 {
     pin_to_cpu(0);
     replug_cpu(1);
     check_exact(trace_attr(0));
 }
 
-TEST(exceptions, BOARD)
+TEST(exceptions, WITH_ETE)
 {
     const uint64_t n = 100;
     Tally tally = trace(trace_attr(0), call_kernel, n, NULL);
@@ -159,7 +161,7 @@ TEST(exceptions, BOARD)
     CHECK_EQ(tally.instructions, 2 * n + 1);
 }
 
-TEST(kernel_only, BOARD)
+TEST(kernel_only, WITH_ETE)
 {
     struct perf_event_attr attr = trace_attr(0);
     Tally tally;
@@ -197,26 +199,18 @@ static void check_context_ids(uint64_t config, unsigned kernel_el)
     CHECK_EQ(tally.thread[place_of(spin1)], child);
 }
 
-TEST(context_ids_at_el2, BOARD)
+TEST(context_ids_at_el2, WITH_ETE)
 {
     check_context_ids(CONTEXTIDR_EL2, 2);
 }
 
-TEST(context_ids_at_el1, BOARD AT_EL1)
+TEST(context_ids_at_el1, WITH_ETE AT_EL1)
 {
     check_context_ids(CONTEXTIDR_EL1, 1);
 }
 
-static uint64_t virtual_time(void)
-{
-    uint64_t time;
-
-    asm volatile("isb; mrs %0, cntvct_el0" : "=r"(time));
-    return time;
-}
-
 /* timestamp=11 asks for one in 1024 + 1. Each gap and sync brings another. */
-TEST(timestamps, BOARD)
+TEST(timestamps, WITH_ETE)
 {
     const uint64_t n = 100000, requests = THREE_TO_ONE_INSNS(n) / 1025;
     uint64_t before = virtual_time();
@@ -228,7 +222,7 @@ TEST(timestamps, BOARD)
                 requests + tally.gaps + tally.syncs);
 }
 
-TEST(branch_broadcast, BOARD)
+TEST(branch_broadcast, WITH_ETE)
 {
     const uint64_t n = 100000, taken = n * 3 / 4 + n;
     Tally tally = trace(trace_attr(BRANCH_BROADCAST), three_to_one, n, NULL);
@@ -249,7 +243,7 @@ static void check_cycle_counts(double each_round)
 }
 
 /* The divider takes a new division every 12 cycles. */
-TEST(cycle_counts, BOARD)
+TEST(cycle_counts, WITH_ETE)
 {
     check_cycle_counts(12);
 }
@@ -293,7 +287,7 @@ static Tally trace_filtered(const char *filter, uint64_t rounds)
     return finish(s);
 }
 
-TEST(address_range, BOARD)
+TEST(address_range, WITH_ETE)
 {
     char filter[64];
     Tally tally;
@@ -306,7 +300,7 @@ TEST(address_range, BOARD)
 }
 
 /* From the second instruction of one leaf, through the call, into the other. */
-TEST(start_stop, BOARD)
+TEST(start_stop, WITH_ETE)
 {
     char filter[64];
     Tally tally;
@@ -319,7 +313,7 @@ TEST(start_stop, BOARD)
 }
 
 /* Preset 2 opens one window in 4 + 1, and a window is 5000 + 1 instructions. */
-TEST(autofdo, BOARD)
+TEST(autofdo, WITH_ETE)
 {
     const uint64_t n = 1000000, expected = THREE_TO_ONE_INSNS(n) / 5;
     struct perf_event_attr attr = trace_attr(PRESET(2));
@@ -333,7 +327,7 @@ TEST(autofdo, BOARD)
                 expected - 5001, expected + 5001);
 }
 
-TEST(compat_task, BOARD)
+TEST(compat_task, WITH_ETE)
 {
     Session s = start(trace_attr(0), true);
     Tally tally;

@@ -5,10 +5,12 @@
  */
 #include "guest-tests/arm/decode.h"
 
+#include <unistd.h>
+
 #include "guest-tests/lib/harness.h"
 #include "trace-truth/check/decoder.h"
 
-#define ETM0 "/sys/bus/coresight/devices/etm0"
+#define DEVICES "/sys/bus/coresight/devices/"
 
 /* Every option that changes which packets may appear. */
 #define CONFIGR_ALL 0x88d8
@@ -133,10 +135,14 @@ int trace_id(Ring *ring)
 
 void decode(Tally *tally, int id, const void *frames, size_t size)
 {
+    bool is_ete = access(DEVICES "ete0", F_OK) == 0;
+    const char *unit = is_ete ? DEVICES "ete0" : DEVICES "etm0";
     Decoder decoder = {
-        .registers = {CONFIGR_ALL, id, read_number(ETM0 "/trcidr/trcidr0"),
-                      read_number(ETM0 "/trcidr/trcidr1"),
-                      read_number(ETM0 "/trcidr/trcidr2")},
+        .registers = {CONFIGR_ALL, id, read_number("%s/trcidr/trcidr0", unit),
+                      read_number("%s/trcidr/trcidr1", unit),
+                      read_number("%s/trcidr/trcidr2", unit),
+                      is_ete ? read_number("%s/mgmt/trcdevarch", unit) : 0},
+        .is_raw = access(DEVICES "trbe0", F_OK) == 0,
         .opaque = tally,
         .read_opcode = read_opcode,
         .element = take_element,

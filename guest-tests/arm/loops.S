@@ -131,6 +131,13 @@ begin run_undefined
 1:  udf #0
 repeat run_undefined
 
+begin jump_by_register
+    adr x9, 2f
+1:  br x9
+    nop
+2:
+repeat jump_by_register
+
 begin divide
 1:  udiv x2, x0, x0
 repeat divide

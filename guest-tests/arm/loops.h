@@ -49,6 +49,9 @@ Loop run_undefined;
 void skip_undefined(void);
 #define SKIP_UNDEFINED_INSNS 6
 
+/* One instruction, then 3 a round, with a BR over a NOP. */
+Loop jump_by_register;
+
 /* 3 instructions a round, with a 64-bit division. */
 Loop divide;
 

@@ -95,7 +95,7 @@ static void check_exact_events(void)
     check_exceptions();
 }
 
-TEST(exact, "boards=coresight*")
+TEST(exact, "boards=coresight*;armv9")
 {
     check_exact_events();
 }
@@ -111,7 +111,7 @@ TEST(exact_in_tiny_blocks,
     check_exact_events();
 }
 
-TEST(after_hotplug, BOARD)
+TEST(after_hotplug, "boards=coresight;armv9")
 {
     pin_to_cpu(0);
     replug_cpu(1);
@@ -129,7 +129,7 @@ TEST(chained, BOARD)
 }
 
 /* The user's and the kernel's counts add up to the count of both. */
-TEST(levels, BOARD)
+TEST(levels, "boards=coresight;armv9")
 {
     struct perf_event_attr attr = event_attr(PERF_TYPE_RAW, INST_RETIRED);
     int both, user, kernel, returns;
@@ -157,7 +157,7 @@ TEST(levels, BOARD)
  * that is due at the same time goes first. The PMU then interrupts the kernel,
  * whose address Linux hides, but the user's PC must be exact all the same.
  */
-TEST(overflow, BOARD)
+TEST(overflow, "boards=coresight;armv9")
 {
     static const uint64_t periods[] = {1, 7, 1000, 10007};
 
@@ -200,7 +200,7 @@ TEST(overflow, BOARD)
 }
 
 /* A counter is up to date in the middle of a block. */
-TEST(user_read, BOARD)
+TEST(user_read, "boards=coresight;armv9")
 {
     struct perf_event_attr attr = event_attr(PERF_TYPE_RAW, INST_RETIRED);
     uint64_t before, after;

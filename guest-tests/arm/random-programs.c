@@ -1,10 +1,10 @@
 /*
- * The oracle test's workload: `arm-random-programs SEED ROUNDS`.
+ * The oracle test's workload: `arm-random-programs SEED ROUNDS [all|user]`.
  *
  * It makes up a program with every kind of waypoint and many kinds of
  * exception. One process on each CPU maps the same pages of it at an address of
  * its own, and runs it between the two markers that the oracle's plugin looks
- * for.
+ * for. With a third argument it also records those levels, by recorder.h.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -15,12 +15,14 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "guest-tests/arm/markers.h"
+#include "guest-tests/arm/recorder.h"
 
 #define CODE_SIZE (1 << 20)
 #define FUNCTIONS 24
@@ -39,6 +41,7 @@ static uint32_t *code;
 static int32_t length;
 static int32_t entries[FUNCTIONS];
 static long rounds;
+static const char *recorded_levels;
 
 static uint32_t below(uint32_t limit)
 {
@@ -205,15 +208,21 @@ static void run(int cpu, uint32_t *copy, pthread_barrier_t *start)
     CPU_ZERO(&cpus);
     CPU_SET(cpu, &cpus);
     sched_setaffinity(0, sizeof(cpus), &cpus);
+    if (recorded_levels) {
+        recorder_open(cpu, strcmp(recorded_levels, "all") == 0);
+    }
     pthread_barrier_wait(start);
     markers[0]();
+    recorder_set_sampling(true);
     for (long round = 0; round < rounds; round++) {
         Function *function = (Function *)(copy + entries[round % FUNCTIONS]);
 
         state = function(state, data, 6364136223846793005, NULL);
     }
+    recorder_set_sampling(false);
     markers[1]();
     pthread_barrier_wait(start);
+    recorder_close();
 }
 
 /* Threads would spend their time spinning on the kernel's locks. */
@@ -248,12 +257,13 @@ int main(int argc, char **argv)
                                .sa_flags = SA_SIGINFO};
     int code_fd = memfd_create("code", 0);
 
-    if (argc != 3 || ftruncate(code_fd, CODE_SIZE)) {
-        fputs("usage: arm-random-programs SEED ROUNDS\n", stderr);
+    if (argc < 3 || argc > 4 || ftruncate(code_fd, CODE_SIZE)) {
+        fputs("usage: arm-random-programs SEED ROUNDS [all|user]\n", stderr);
         return EXIT_FAILURE;
     }
     srandom(strtoul(argv[1], NULL, 0));
     rounds = strtol(argv[2], NULL, 0);
+    recorded_levels = argv[3];
     code = map(CODE_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, code_fd);
     generate();
     sigaction(SIGILL, &action, NULL);

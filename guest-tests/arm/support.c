@@ -73,3 +73,11 @@ void run_compat_program(void)
     MUST(wait(&status));
     CHECK_EQ(status, W_EXITCODE(COMPAT_STATUS, 0));
 }
+
+uint64_t virtual_time(void)
+{
+    uint64_t time;
+
+    asm volatile("isb; mrs %0, cntvct_el0" : "=r"(time));
+    return time;
+}

@@ -180,12 +180,32 @@ __attribute__((noinline)) static void spin_and_nap(uint64_t taken)
                      : "x0", "x1", "x8", "cc", "memory");
 }
 
+/* Its lines are read in an order that no prefetcher follows. */
+static struct {
+    _Alignas(64) size_t next;
+} known_array[1 << 14] = {{1}};
+
+static void walk_array(void)
+{
+    const size_t count = sizeof(known_array) / sizeof(*known_array);
+    size_t place = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        known_array[i].next = (5 * i + 1) % count;
+    }
+    for (uint64_t step = 0; step < 100 * ROUNDS; step++) {
+        place = *(volatile size_t *)&known_array[place].next;
+    }
+}
+
 int main(int argc, char **argv)
 {
     const char *mode = argc == 2 ? argv[1] : "";
 
     if (strcmp(mode, "ratio") == 0) {
         three_to_one(20 * ROUNDS, NULL);
+    } else if (strcmp(mode, "array") == 0) {
+        walk_array();
     } else if (strcmp(mode, "phases") == 0) {
         run_phases();
     } else if (strcmp(mode, "threads") == 0) {
@@ -202,9 +222,9 @@ int main(int argc, char **argv)
     } else if (strcmp(mode, "pair") == 0) {
         run_pair();
     } else {
-        fputs(
-            "usage: arm-workload ratio|phases|threads|cued-threads|naps|pair\n",
-            stderr);
+        fputs("usage: arm-workload "
+              "ratio|array|phases|threads|cued-threads|naps|pair\n",
+              stderr);
         return EXIT_FAILURE;
     }
     return 0;

@@ -18,7 +18,7 @@
 #define ETR "tmc_etr0"
 #define ETF "tmc_etf0"
 
-#define BOARD "boards=coresight\n"
+#define BOARD "boards=coresight;armv9-etr\n"
 #define NEEDS_SESSION(symptom) BOARD "needs=sink-session\nfails-with=" symptom
 #define STRANGER_ADMITTED "admitted another session"
 #define MEMBER_REFUSED "refused its own session"

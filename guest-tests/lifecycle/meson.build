@@ -10,7 +10,7 @@ guest_programs += [
   {
     'name': 'lifecycle',
     'arches': ['aarch64'],
-    'sources': files('lifecycle.c', 'arm.c') + arm_decode,
+    'sources': files('lifecycle.c', 'arm.c') + arm_decode + arm_profile,
     'flags': ['-lopencsd_c_api'],
   },
 ]

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
 x86_measure = files('loops.S', 'loops.c', 'measure.S')
-x86_patterns = files('patterns.S', 'patterns.c')
+x86_patterns = files('../lib/patterns.c', 'patterns.S', 'patterns.c')
 x86_tracing = files('tally.c', 'tracing.c')
 
 # One workload modifies itself, so its section is writable and executable.
@@ -24,11 +24,6 @@ foreach program : [
   {'name': 'timing', 'sources': files('timing.c') + x86_patterns},
   {'name': 'topdown', 'sources': files('topdown.c') + x86_patterns},
   {'name': 'icelake-workload', 'sources': files('workload.c') + x86_patterns, 'harness': false},
-  {
-    'name': 'textbook-pair',
-    'sources': files('pair-runner.c', 'pairs.c') + x86_patterns,
-    'harness': false,
-  },
 ]
   guest_programs += program + {'arches': ['x86_64']}
 endforeach
@@ -36,6 +31,6 @@ endforeach
 guest_files += {
   'arches': ['x86_64'],
   'files': files(
-    'perf-test', 'perf-tools', 'perf.tests', 'pt-tools', 'pt.tests', 'textbook', 'textbook.tests',
+    'perf-test', 'perf-tools', 'perf.tests', 'pt-tools', 'pt.tests',
   ),
 }

@@ -1,5 +1,5 @@
 /*
- * Code that leans on one part of the timing model at a time.
+ * What only x86 has of guest-tests/lib/patterns.h.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -10,8 +10,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define LINE_SIZE 64L
-#define PAGE_SIZE 4096L
+#include "guest-tests/lib/patterns.h"
 
 /* Each runs its loop @passes times. */
 void run_nops(long passes);       /* 98 NOPs */
@@ -23,30 +22,13 @@ void recurse(long passes, long depth);
 void divide(long passes);
 void add_in_turn(long passes); /* 8 ADDSD, each of which needs the last */
 
-/* A jump from every other line of SPRAWL_LINES * 128 bytes of code. */
-#define SPRAWL_LINES 1024
-void sprawl(long passes);
-void huddle(long passes); /* as many jumps, side by side */
-
 /* A jump from each of so many pages of code, made at run time. */
 typedef void Hops(void);
 Hops *make_hops(long pages);
 
-/* Link @count nodes, @stride bytes apart, into one cycle in a random order. */
-void *make_chain(long count, long stride);
-
-/* Follow @steps links. The load is its second instruction, 3 bytes in. */
-void *chase(void *node, long steps);
-
 /* Load from, or store to, @count addresses that are @stride bytes apart. */
 void scan(const void *start, long count, long stride);
 void fill(void *start, long count, long stride);
-
-/* Zeroed memory whose pages are all there. */
-void *allocate(long size);
-
-/* With these, where the kernel puts a page cannot crowd a set of a cache. */
-extern bool allocates_huge_pages;
 
 /* In the order of PERF_METRICS: a workload that mostly fills each share. */
 typedef struct Pattern {

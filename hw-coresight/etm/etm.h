@@ -1,5 +1,5 @@
 /*
- * An ETMv4.4 trace unit for one CPU.
+ * An ETMv4.4 or ETE trace unit for one CPU.
  *
  * The CPU's thread owns the trace state and takes no lock. A register write
  * never starts or stops tracing itself: it asks the host to call etm_update()
@@ -81,10 +81,18 @@ typedef struct Etm {
     CsComponent component;
     const EtmHost *host; /* called with component.opaque */
     TraceSink sink;
+    bool is_ete; /* etm_become_ete() sets this */
     bool has_el2;
     bool has_cycle_counter;
     uint32_t overflow_every; /* bytes between injected overflows, or 0 */
     TruthCpu *truth;         /* or NULL */
+
+    /*
+     * A sink that can fill up keeps these true. It takes so many more bytes
+     * before it is all but full, or else takes none.
+     */
+    uint64_t sink_room;
+    bool sink_stopped;
 
     /* Registers. */
     bool enabled;
@@ -102,6 +110,13 @@ typedef struct Etm {
 } Etm;
 
 void etm_init(Etm *etm, const EtmHost *host, TraceSink sink);
+void etm_become_ete(Etm *etm);
+
+/* Whether an ETE has a system register for this @offset in an ETM's block. */
+bool ete_has_register(uint32_t offset);
+
+/* An ETE follows its CPU's OS lock. */
+void etm_set_os_lock(Etm *etm, bool locked);
 
 /* Adopt a state that was loaded from outside; false if it is impossible. */
 bool etm_state_loaded(Etm *etm);
@@ -119,6 +134,12 @@ void etm_update(Etm *etm, const EtmCpu *cpu);
 /* The CPU arrived at an exception's vector, or at an ERET's target. */
 void etm_arrive(Etm *etm, const EtmCpu *cpu);
 
+/* Send all that is known so far. */
+void etm_flush(Etm *etm);
+
+/* The sink takes trace again, so start as for a decoder that knows nothing. */
+void etm_resume(Etm *etm, const EtmCpu *cpu);
+
 /* The CPU was reset; etm_update() follows before it runs. */
 void etm_cpu_reset(Etm *etm);
 
@@ -126,7 +147,7 @@ void etm_cpu_reset(Etm *etm);
 void etm_atoms_full(Etm *etm, uint64_t next_pc);
 void etm_branch(Etm *etm, EtmBranch kind, uint64_t pc, uint64_t next_pc);
 void etm_isb(Etm *etm, const EtmCpu *cpu_after);
-void etm_exception(Etm *etm, EtmException type, uint64_t return_address);
+void etm_exception(Etm *etm, ArmException type, uint64_t return_address);
 void etm_exception_return(Etm *etm, uint64_t pc);
 
 #endif

@@ -12,6 +12,9 @@
 /* The other half of the buffer is far more than one waypoint can add. */
 #define ETM_BATCH_SIZE (ETM_BUFFER_SIZE / 2)
 
+/* No more than this is encoded from one call that publishes to the next. */
+#define ETM_MAX_STEP 256
+
 /* Any thread: send what is published. */
 void etm_output_send(Etm *etm);
 

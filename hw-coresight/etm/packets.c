@@ -249,7 +249,7 @@ void etm_encode_address_context(EtmEncoder *e, uint64_t address,
     }
 }
 
-void etm_encode_exception(EtmEncoder *e, EtmException type,
+void etm_encode_exception(EtmEncoder *e, ArmException type,
                           uint64_t return_address)
 {
     etm_put_byte(e, PKT_EXCEPT);

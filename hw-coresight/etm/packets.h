@@ -10,22 +10,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "hw-common/arm/exception.h"
+
 #define ETM_BUFFER_SIZE 1024
 #define ETM_ADDRESS_HISTORY 3
 #define ETM_CYCLE_COUNT_BITS 20
-
-typedef enum EtmException {
-    ETM_EXCEPTION_CALL = 2,
-    ETM_EXCEPTION_TRAP = 3,
-    ETM_EXCEPTION_SYSTEM_ERROR = 4,
-    ETM_EXCEPTION_INSTRUCTION_DEBUG = 6,
-    ETM_EXCEPTION_DATA_DEBUG = 7,
-    ETM_EXCEPTION_ALIGNMENT = 10,
-    ETM_EXCEPTION_INSTRUCTION_FAULT = 11,
-    ETM_EXCEPTION_DATA_FAULT = 12,
-    ETM_EXCEPTION_IRQ = 14,
-    ETM_EXCEPTION_FIQ = 15,
-} EtmException;
 
 typedef struct EtmContext {
     uint32_t el;
@@ -61,7 +50,7 @@ void etm_encode_atoms(EtmEncoder *e, uint64_t atoms);
 void etm_encode_address_context(EtmEncoder *e, uint64_t address,
                                 const EtmContext *context, unsigned ids);
 
-void etm_encode_exception(EtmEncoder *e, EtmException type,
+void etm_encode_exception(EtmEncoder *e, ArmException type,
                           uint64_t return_address);
 void etm_encode_exception_return(EtmEncoder *e);
 void etm_encode_events(EtmEncoder *e, unsigned events);

@@ -5,7 +5,8 @@
  *
  * The ID registers here promise only what this trace unit does. It has no
  * return stack, data trace, single-shot or context comparator, external input
- * or stall.
+ * or stall. An ETE is the same unit behind system registers, of which it has
+ * only those that its features need.
  *
  * Arm Embedded Trace Macrocell Architecture Specification, ETMv4 (IHI 0064),
  * under each register's name, and "Synchronization of register updates".
@@ -19,7 +20,10 @@
 
 enum {
     TRCPRGCTLR = 0x004,
+    TRCPROCSELR = 0x008,
     TRCSTATR = 0x00c,
+    TRCRSR = 0x028,
+    TRCEXTINSELR = 0x120,
     TRCIDR8 = 0x180,
     TRCIDR13 = 0x194,
     TRCIDR0 = 0x1e0,
@@ -33,6 +37,11 @@ enum {
     TRCOSLSR = 0x304,
     TRCPDCR = 0x310,
     TRCPDSR = 0x314,
+    TRCCLAIMSET = 0xfa0,
+    TRCCLAIMCLR = 0xfa4,
+    TRCAUTHSTATUS = 0xfb8,
+    TRCDEVARCH = 0xfbc,
+    TRCDEVID = 0xfc8,
 };
 
 #define TRCPRGCTLR_EN REG_BIT(0)
@@ -41,6 +50,7 @@ enum {
 #define TRCOSLAR_OSLK REG_BIT(0)
 #define TRCOSLSR_OSLK REG_BIT(1)
 #define TRCOSLSR_OSLM_IMPLEMENTED REG_BIT(3)
+#define TRCOSLSR_OSLM_OF_CPU REG_BIT(4)
 #define TRCPDCR_PU REG_BIT(3)
 #define TRCPDSR_POWER REG_BIT(0)
 #define TRCPDSR_OSLK REG_BIT(5)
@@ -77,6 +87,8 @@ enum {
 #define ARCH_MAJOR 4
 #define ARCH_MINOR 4
 #define ARCHID_ETMV4 0x4a13
+#define ARCHID_ETE 0x5a13
+#define ARCH_IN_DEVARCH 0xf /* an ETE gives its version there alone */
 #define ARCHITECT_ARM (JEP106_ARM_CONTINUATION << 7 | JEP106_ARM_ID)
 #define DESIGNER_ARM 'A'
 #define ETM_PART 0x95d
@@ -105,11 +117,12 @@ typedef struct TraceRegister {
 #define FIELD_OF(name) offsetof(EtmRegisters, name)
 
 static const TraceRegister trace_registers[] = {
-    {"TRCPROCSELR", 0x008, 1, 0, 0},
+    {"TRCPROCSELR", TRCPROCSELR, 1, 0, 0},
     {"TRCCONFIGR", 0x010, 1, CONFIGR_MASK, FIELD_OF(configr)},
     {"TRCAUXCTLR", 0x018, 1, 0, 0},
     {"TRCEVENTCTL0R", 0x020, 1, FOUR_EVENTS, FIELD_OF(eventctl0r)},
     {"TRCEVENTCTL1R", 0x024, 1, TRCEVENTCTL1R_INSTEN, FIELD_OF(eventctl1r)},
+    {"TRCRSR", TRCRSR, 1, TRCRSR_STATUS, FIELD_OF(rsr)},
     {"TRCSTALLCTLR", 0x02c, 1, 0, 0},
     {"TRCTSCTLR", 0x030, 1, EVENT_FIELDS, FIELD_OF(tsctlr)},
     {"TRCSYNCPR", 0x034, 1, TRCSYNCPR_PERIOD, FIELD_OF(syncpr)},
@@ -130,7 +143,7 @@ static const TraceRegister trace_registers[] = {
      FIELD_OF(seqevr)},
     {"TRCSEQRSTEVR", 0x118, 1, EVENT_FIELDS, FIELD_OF(seqrstevr)},
     {"TRCSEQSTR", 0x11c, 1, TRCSEQSTR_STATE, FIELD_OF(seqstr)},
-    {"TRCEXTINSELR", 0x120, 1, 0, 0},
+    {"TRCEXTINSELR", TRCEXTINSELR, 1, 0, 0},
     {"TRCCNTRLDVR", 0x140, ETM_COUNTERS, TRCCNTVR_VALUE, FIELD_OF(cntrldvr)},
     {"TRCCNTCTLR", 0x150, ETM_COUNTERS,
      TWO_EVENTS | TRCCNTCTLR_RLDSELF | TRCCNTCTLR_CNTCHAIN, FIELD_OF(cntctlr)},
@@ -157,6 +170,33 @@ static const TraceRegister *etm_find_register(uint32_t offset)
     return NULL;
 }
 
+static const TraceRegister *etm_own_register(const Etm *etm, uint32_t offset)
+{
+    return offset != TRCRSR || etm->is_ete ? etm_find_register(offset) : NULL;
+}
+
+bool ete_has_register(uint32_t offset)
+{
+    switch (offset) {
+    case TRCPROCSELR:
+    case TRCEXTINSELR:
+        return false;
+    case TRCPRGCTLR:
+    case TRCSTATR:
+    case TRCIDR0 ... TRCIDR7:
+    case TRCIDR8 ... TRCIDR13:
+    case TRCOSLSR:
+    case TRCCLAIMSET:
+    case TRCCLAIMCLR:
+    case TRCAUTHSTATUS:
+    case TRCDEVARCH:
+    case TRCDEVID:
+        return true;
+    default:
+        return etm_find_register(offset);
+    }
+}
+
 static uint32_t *etm_storage(Etm *etm, const TraceRegister *reg,
                              uint32_t offset)
 {
@@ -174,8 +214,10 @@ static uint32_t etm_read_id(const Etm *etm, uint32_t offset)
                REG_PUT(TRCIDR0_TSSIZE, 8);
     case TRCIDR1:
         return TRCIDR1_RES1 | REG_PUT(TRCIDR1_DESIGNER, DESIGNER_ARM) |
-               REG_PUT(TRCIDR1_TRCARCHMAJ, ARCH_MAJOR) |
-               REG_PUT(TRCIDR1_TRCARCHMIN, ARCH_MINOR);
+               REG_PUT(TRCIDR1_TRCARCHMAJ,
+                       etm->is_ete ? ARCH_IN_DEVARCH : ARCH_MAJOR) |
+               REG_PUT(TRCIDR1_TRCARCHMIN,
+                       etm->is_ete ? ARCH_IN_DEVARCH : ARCH_MINOR);
     case TRCIDR2:
         /* WFXMODE is 0: WFI and WFE are not waypoints. */
         return REG_PUT(TRCIDR2_IASIZE, 8) | REG_PUT(TRCIDR2_CIDSIZE, 4) |
@@ -208,7 +250,9 @@ static int64_t etm_read_status_or_id(const Etm *etm, uint32_t offset)
     case TRCSTATR:
         return etm->trace.running ? 0 : TRCSTATR_IDLE | TRCSTATR_PMSTABLE;
     case TRCOSLSR:
-        return TRCOSLSR_OSLM_IMPLEMENTED | (etm->os_locked ? TRCOSLSR_OSLK : 0);
+        return (etm->is_ete ? TRCOSLSR_OSLM_OF_CPU
+                            : TRCOSLSR_OSLM_IMPLEMENTED) |
+               (etm->os_locked ? TRCOSLSR_OSLK : 0);
     case TRCPDCR:
         return etm->pdcr;
     case TRCPDSR:
@@ -224,7 +268,7 @@ static int64_t etm_read_status_or_id(const Etm *etm, uint32_t offset)
 static bool etm_read(CsComponent *c, uint32_t offset, uint32_t *value)
 {
     Etm *etm = (Etm *)c;
-    const TraceRegister *reg = etm_find_register(offset);
+    const TraceRegister *reg = etm_own_register(etm, offset);
     int64_t result = reg ? *etm_storage(etm, reg, offset) & reg->mask
                          : etm_read_status_or_id(etm, offset);
 
@@ -260,7 +304,7 @@ static void etm_control_changed(Etm *etm)
     bool should_run = etm->enabled && !etm->os_locked;
     uint32_t id = etm->regs.traceidr;
 
-    if (should_run && !atb_id_is_valid(id)) {
+    if (should_run && !etm->sink.is_raw && !atb_id_is_valid(id)) {
         cs_guest_error(&etm->component,
                        "TRCTRACEIDR: ID 0x%x is reserved; trace is dropped",
                        id);
@@ -270,10 +314,16 @@ static void etm_control_changed(Etm *etm)
     }
 }
 
+void etm_set_os_lock(Etm *etm, bool locked)
+{
+    etm->os_locked = locked;
+    etm_control_changed(etm);
+}
+
 static bool etm_write(CsComponent *c, uint32_t offset, uint32_t value)
 {
     Etm *etm = (Etm *)c;
-    const TraceRegister *reg = etm_find_register(offset);
+    const TraceRegister *reg = etm_own_register(etm, offset);
 
     if (reg) {
         etm_write_trace_register(etm, reg, offset, value);
@@ -281,8 +331,7 @@ static bool etm_write(CsComponent *c, uint32_t offset, uint32_t value)
         etm->enabled = value & TRCPRGCTLR_EN;
         etm_control_changed(etm);
     } else if (offset == TRCOSLAR) {
-        etm->os_locked = value & TRCOSLAR_OSLK;
-        etm_control_changed(etm);
+        etm_set_os_lock(etm, value & TRCOSLAR_OSLK);
     } else if (offset == TRCPDCR) {
         etm->pdcr = value & TRCPDCR_PU;
     } else {
@@ -355,6 +404,15 @@ void etm_init(Etm *etm, const EtmHost *host, TraceSink sink)
     };
     etm->host = host;
     etm->sink = sink;
+    etm->sink_room = UINT64_MAX;
     etm->trace.atoms.bits = ATOMS_EMPTY;
     pthread_mutex_init(&etm->send_lock, NULL);
+}
+
+void etm_become_ete(Etm *etm)
+{
+    etm->is_ete = true;
+    etm->component.identity.devarch =
+        REG_PUT(TRCDEVARCH_ARCHITECT, ARCHITECT_ARM) | TRCDEVARCH_PRESENT |
+        REG_PUT(TRCDEVARCH_ARCHID, ARCHID_ETE);
 }

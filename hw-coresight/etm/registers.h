@@ -35,6 +35,7 @@
 #define TRCCONFIGR_TS REG_BIT(11)
 #define TRCCONFIGR_VMIDOPT REG_BIT(15)
 #define TRCEVENTCTL1R_INSTEN REG_FIELD(3, 0)
+#define TRCRSR_STATUS (REG_FIELD(3, 0) | REG_FIELD(12, 8))
 #define TRCSYNCPR_PERIOD REG_FIELD(4, 0)
 #define TRCCCCTLR_THRESHOLD REG_FIELD(11, 0)
 #define TRCBBCTLR_RANGE REG_FIELD(3, 0)
@@ -66,6 +67,7 @@ typedef struct EtmRegisters {
     uint32_t configr;
     uint32_t eventctl0r;
     uint32_t eventctl1r;
+    uint32_t rsr; /* only an ETE has it */
     uint32_t tsctlr;
     uint32_t syncpr;
     uint32_t ccctlr;

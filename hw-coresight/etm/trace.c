@@ -56,6 +56,23 @@ static void etm_send_atom(Etm *etm, bool taken)
     }
 }
 
+void etm_flush(Etm *etm)
+{
+    etm_after_atoms(etm);
+    etm_output_publish(etm);
+    etm_output_drain(etm);
+}
+
+/* A sink that is about to fill gets everything up to the next instruction. */
+static void etm_publish(Etm *etm)
+{
+    if (etm->encoder.length >= etm->sink_room) {
+        etm_flush(etm);
+    } else {
+        etm_output_publish(etm);
+    }
+}
+
 static uint64_t etm_cycles_now(Etm *etm)
 {
     return etm_has_config(etm, TRCCONFIGR_CCI)
@@ -168,7 +185,7 @@ static void etm_start_run(Etm *etm, uint64_t address)
         etm->trace.following) {
         etm_inject_overflow(etm);
     }
-    etm_output_publish(etm);
+    etm_publish(etm);
 }
 
 static uint32_t etm_run_length(Etm *etm, uint64_t end)
@@ -220,6 +237,10 @@ static bool etm_end_run(Etm *etm, uint64_t end)
     }
     if (etm->trace.runs_to_lose) {
         etm->trace.runs_to_lose--;
+        unviewed = count;
+    }
+    if (etm->sink_stopped) {
+        etm->trace.following = false;
         unviewed = count;
     }
     first_traced = etm->trace.atoms.run_start + UINT64_C(4) * unviewed;
@@ -289,7 +310,7 @@ void etm_isb(Etm *etm, const EtmCpu *cpu_after)
     etm_start_run(etm, cpu_after->pc);
 }
 
-void etm_exception(Etm *etm, EtmException type, uint64_t return_address)
+void etm_exception(Etm *etm, ArmException type, uint64_t return_address)
 {
     return_address = etm_align(return_address);
     if (etm_end_run(etm, return_address)) {
@@ -304,7 +325,8 @@ void etm_exception_return(Etm *etm, uint64_t pc)
 {
     if (etm_end_run(etm, pc + 4)) {
         etm_send_atom(etm, true);
-        etm->trace.returning = true;
+        /* A decoder of ETE tells a return by its opcode. */
+        etm->trace.returning = !etm->is_ete;
     }
 }
 
@@ -350,7 +372,7 @@ void etm_arrive(Etm *etm, const EtmCpu *cpu)
     if (etm->trace.watch != ETM_WATCH_NOTHING && !etm->trace.following &&
         !etm->trace.plan.steps && !etm->trace.runs_to_lose) {
         etm_open_trace(etm, pc);
-        etm_output_publish(etm);
+        etm_publish(etm);
     }
 }
 
@@ -361,9 +383,12 @@ static void etm_start_truth(Etm *etm)
     for (SnapshotRegister i = 0; i < SNAPSHOT_REGISTERS; i++) {
         registers[i] = cs_read(&etm->component, snapshot_register_offset(i));
     }
+    if (!etm->is_ete) {
+        registers[SNAPSHOT_DEVARCH] = 0;
+    }
     truth_start(etm->truth,
                 etm->sink.name(etm->sink.opaque, etm->regs.traceidr),
-                registers);
+                etm->sink.is_raw, registers);
 }
 
 static void etm_start_running(Etm *etm)
@@ -376,6 +401,25 @@ static void etm_start_running(Etm *etm)
     }
 }
 
+static void etm_break_off(Etm *etm, const EtmCpu *cpu)
+{
+    if (etm->trace.watch != ETM_WATCH_NOTHING) {
+        /* No waypoint ends this run, so no decoder will see it. */
+        etm_run_resources(etm, etm_run_length(etm, etm_align(cpu->pc)));
+        etm_record_run(etm, etm_align(cpu->pc), etm_align(cpu->pc));
+    }
+    etm_cpu_reset(etm);
+}
+
+void etm_resume(Etm *etm, const EtmCpu *cpu)
+{
+    if (etm->trace.running) {
+        etm_break_off(etm, cpu);
+        etm_send_sync(etm);
+        etm_arrive(etm, cpu);
+    }
+}
+
 void etm_update(Etm *etm, const EtmCpu *cpu)
 {
     bool should_run = etm->enabled && !etm->os_locked;
@@ -384,12 +428,7 @@ void etm_update(Etm *etm, const EtmCpu *cpu)
         etm_watch_for(etm, cpu) == etm->trace.watch) {
         return;
     }
-    if (etm->trace.watch != ETM_WATCH_NOTHING) {
-        /* No waypoint ends this run, so no decoder will see it. */
-        etm_run_resources(etm, etm_run_length(etm, etm_align(cpu->pc)));
-        etm_record_run(etm, etm_align(cpu->pc), etm_align(cpu->pc));
-    }
-    etm_cpu_reset(etm);
+    etm_break_off(etm, cpu);
     if (should_run && !etm->trace.running) {
         etm_start_running(etm);
     } else if (!should_run) {
@@ -402,6 +441,6 @@ void etm_update(Etm *etm, const EtmCpu *cpu)
 void etm_cpu_reset(Etm *etm)
 {
     etm_close_trace(etm);
-    etm_output_publish(etm);
+    etm_publish(etm);
     etm->trace.watch = ETM_WATCH_NOTHING;
 }

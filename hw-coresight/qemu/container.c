@@ -1,6 +1,7 @@
 /*
  * The coresight device. It gives a virt machine an ETM for each CPU, and the
- * links and sinks of one topology, and adds them to the device tree.
+ * links and sinks of one topology, and adds them to the device tree. The ete
+ * device does the same with ETEs, which by default feed TRBEs instead.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -20,6 +21,8 @@
 
 OBJECT_DECLARE_SIMPLE_TYPE(CoreSight, CORESIGHT)
 
+#define TYPE_ETE "ete"
+
 /* A gap in virt's memory map. Each block has a 64 KiB page to itself. */
 #define FIRST_ADDRESS 0x0b000000
 #define ADDRESS_STRIDE 0x10000
@@ -38,6 +41,8 @@ struct CoreSight {
     bool scatter_gather;
     uint32_t overflow_every;
     char *truth_dir;
+    bool topology_was_set;
+    bool is_armv9, has_sources, has_trbes;
 
     CoreSightDevice *devices[TOPOLOGY_MAX_NODES];
     Truth *truth;
@@ -51,7 +56,9 @@ static DeviceState *coresight_new_component(CoreSight *s, NodeKind kind,
 
     switch (kind) {
     case NODE_ETM:
-        dev = qdev_new(TYPE_CORESIGHT_ETM);
+    case NODE_ETE:
+        dev = qdev_new(kind == NODE_ETE ? TYPE_CORESIGHT_ETE
+                                        : TYPE_CORESIGHT_ETM);
         object_property_set_link(OBJECT(dev), "cpu",
                                  OBJECT(qemu_get_cpu(index)), &error_abort);
         qdev_prop_set_uint32(dev, "overflow-every", s->overflow_every);
@@ -72,15 +79,20 @@ static DeviceState *coresight_new_component(CoreSight *s, NodeKind kind,
     }
 }
 
-static void coresight_add_component(CoreSight *s, const TopologyNode *node,
+static void coresight_add_component(CoreSight *s, const Topology *topology,
                                     unsigned index)
 {
+    const TopologyNode *node = &topology->nodes[index];
     DeviceState *dev = coresight_new_component(s, node->kind, index);
 
     qdev_prop_set_string(dev, "name", node->name);
     qdev_prop_set_uint64(dev, "address",
                          FIRST_ADDRESS + index * ADDRESS_STRIDE);
-    for (unsigned i = 0; i < node->outputs; i++) {
+    if (s->has_trbes) {
+        qdev_prop_set_string(dev, "trbe",
+                             topology->nodes[node->output[0].node].name);
+    }
+    for (unsigned i = 0; i < node->outputs && !s->has_trbes; i++) {
         g_autofree char *link = g_strdup_printf("out%u", i);
         g_autofree char *port = g_strdup_printf("out%u-port", i);
 
@@ -138,6 +150,10 @@ static bool coresight_check_setup(const CoreSight *s, Error **errp)
     } else if (s->overflow_every && s->overflow_every < MIN_OVERFLOW_EVERY) {
         error_setg(errp, "overflow-every must be 0, or at least %d",
                    MIN_OVERFLOW_EVERY);
+    } else if (s->has_trbes && s->topology_was_set) {
+        error_setg(errp, "a topology needs trbe=off");
+    } else if (!s->has_sources && s->truth_dir && *s->truth_dir) {
+        error_setg(errp, "truth-dir needs ete=on");
     } else {
         return true;
     }
@@ -150,12 +166,14 @@ static void coresight_realize(DeviceState *dev, Error **errp)
     MachineState *machine = MACHINE(qdev_get_machine());
     g_autoptr(GError) error = NULL;
     g_autofree Topology *topology = NULL;
+    const char *name = s->has_trbes ? NULL : topology_names[s->topology];
+    unsigned count;
 
-    if (!coresight_check_setup(s, errp)) {
+    if (!coresight_check_setup(s, errp) || !s->has_sources) {
         return;
     }
-    topology =
-        topology_new(topology_names[s->topology], machine->smp.cpus, &error);
+    topology = (s->is_armv9 ? topology_new_armv9
+                            : topology_new)(name, machine->smp.cpus, &error);
     if (topology && s->truth_dir && *s->truth_dir) {
         s->truth = truth_new(s->truth_dir, &error);
     }
@@ -163,13 +181,14 @@ static void coresight_realize(DeviceState *dev, Error **errp)
         error_setg(errp, "%s", error->message);
         return;
     }
-    /* A component is realized after those that it feeds. */
-    for (unsigned i = topology->count; i-- > 0;) {
-        coresight_add_component(s, &topology->nodes[i], i);
+    /* A TRBE is part of its ETE's device. Any other comes before its inputs. */
+    count = s->has_trbes ? machine->smp.cpus : topology->count;
+    for (unsigned i = count; i-- > 0;) {
+        coresight_add_component(s, topology, i);
     }
-    coresight_add_to_fdt(machine->fdt, s->devices, topology->count);
+    coresight_add_to_fdt(machine->fdt, s->devices, count);
     if (s->truth) {
-        coresight_record_truth(s, topology->count);
+        coresight_record_truth(s, count);
     }
 }
 
@@ -181,6 +200,7 @@ static int coresight_get_topology(Object *obj, Error **errp)
 static void coresight_set_topology(Object *obj, int value, Error **errp)
 {
     CORESIGHT(obj)->topology = value;
+    CORESIGHT(obj)->topology_was_set = true;
 }
 
 static const Property coresight_properties[] = {
@@ -214,12 +234,40 @@ static void coresight_class_init(ObjectClass *oc, void *data)
     }
 }
 
+static void coresight_init(Object *obj)
+{
+    CORESIGHT(obj)->topology_was_set = false; /* that was only its default */
+    CORESIGHT(obj)->has_sources = true;
+    CORESIGHT(obj)->is_armv9 = object_dynamic_cast(obj, TYPE_ETE);
+}
+
+static void ete_class_init(ObjectClass *oc, void *data)
+{
+    static const Property properties[] = {
+        DEFINE_PROP_BOOL("ete", CoreSight, has_sources, true),
+        DEFINE_PROP_BOOL("trbe", CoreSight, has_trbes, true),
+    };
+
+    DEVICE_CLASS(oc)->desc = "Armv9 trace: an ETE and a TRBE for each CPU";
+    device_class_set_props(DEVICE_CLASS(oc), properties);
+    object_class_property_set_description(oc, "ete",
+                                          "Whether the CPUs have trace units");
+    object_class_property_set_description(
+        oc, "trbe", "Whether they trace into TRBEs, or else into a topology");
+}
+
 static const TypeInfo coresight_types[] = {
     {
         .name = TYPE_CORESIGHT,
         .parent = TYPE_DEVICE,
         .instance_size = sizeof(CoreSight),
+        .instance_init = coresight_init,
         .class_init = coresight_class_init,
+    },
+    {
+        .name = TYPE_ETE,
+        .parent = TYPE_CORESIGHT,
+        .class_init = ete_class_init,
     },
 };
 

@@ -20,17 +20,9 @@ static void coresight_report(void *opaque, const char *rule,
                              const char *message)
 {
     CoreSightDevice *dev = opaque;
-    size_t count;
 
     QEMU_LOCK_GUARD(&dev->errors_lock);
-    count = GPOINTER_TO_SIZE(g_hash_table_lookup(dev->errors, rule)) + 1;
-    g_hash_table_insert(dev->errors, (void *)rule, GSIZE_TO_POINTER(count));
-    if (count == 1) {
-        note_misuse(TYPE_CORESIGHT, "%s: %s", dev->name, message);
-    } else if (note_is_due(count)) {
-        note_misuse(TYPE_CORESIGHT, "%s: %s (%zu times so far)", dev->name,
-                    message, count);
-    }
+    note_broken_rule(dev->errors, TYPE_CORESIGHT, dev->name, rule, message);
 }
 
 static uint64_t coresight_registers_read(void *opaque, hwaddr offset,
@@ -94,11 +86,13 @@ static void coresight_device_realize(DeviceState *ds, Error **errp)
             atb_connect(c, i, dev->out[i]->component, dev->out_port[i]);
         }
     }
-    memory_region_init_io(&dev->registers, OBJECT(dev),
-                          &coresight_registers_ops, dev, dev->name,
-                          CS_BLOCK_SIZE);
-    memory_region_add_subregion(get_system_memory(), dev->address,
-                                &dev->registers);
+    if (!CORESIGHT_DEVICE_GET_CLASS(dev)->is_in_cpu) {
+        memory_region_init_io(&dev->registers, OBJECT(dev),
+                              &coresight_registers_ops, dev, dev->name,
+                              CS_BLOCK_SIZE);
+        memory_region_add_subregion(get_system_memory(), dev->address,
+                                    &dev->registers);
+    }
     qemu_register_resettable(OBJECT(dev));
 }
 

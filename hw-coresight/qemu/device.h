@@ -19,6 +19,7 @@
 #define TYPE_CORESIGHT "coresight" /* the container of all the others */
 #define TYPE_CORESIGHT_DEVICE "coresight-component"
 #define TYPE_CORESIGHT_ETM "coresight-etm"
+#define TYPE_CORESIGHT_ETE "coresight-ete"
 #define TYPE_CORESIGHT_FUNNEL "coresight-funnel"
 #define TYPE_CORESIGHT_REPLICATOR "coresight-replicator"
 #define TYPE_CORESIGHT_ETB "coresight-etb"
@@ -45,6 +46,7 @@ struct CoreSightDeviceClass {
     DeviceClass parent_class;
 
     const char *compatible;
+    bool is_in_cpu; /* it has system registers, and no block */
     /* Set up the model, at realize. */
     CsComponent *(*create)(CoreSightDevice *dev);
     /* Optional: add the type's own properties to its device tree node. */

@@ -22,7 +22,7 @@ static uint64_t etm_device_cycles(void *opaque)
     return timing_cycles(&s->units->retire.timing);
 }
 
-static CsComponent *etm_device_create(CoreSightDevice *dev)
+CsComponent *etm_device_create(CoreSightDevice *dev)
 {
     static const EtmHost host = {
         .request_update = etm_unit_request_update,
@@ -64,7 +64,7 @@ static bool etm_device_read_code(void *cpu, uint64_t address, void *data,
     return cpu_memory_rw_debug(cpu, address, data, length, false) == 0;
 }
 
-static void etm_device_record(CoreSightDevice *dev, Truth *truth)
+void etm_device_record(CoreSightDevice *dev, Truth *truth)
 {
     EtmDevice *s = CORESIGHT_ETM(dev);
 
@@ -141,7 +141,7 @@ static const VMStateField etm_fields[] = {
     VMSTATE_END_OF_LIST(),
 };
 
-static const VMStateDescription vmstate_etm = {
+const VMStateDescription vmstate_etm = {
     .name = TYPE_CORESIGHT_ETM,
     .version_id = 1,
     .minimum_version_id = 1,

@@ -28,6 +28,11 @@ struct EtmDevice {
     Units *units;
 };
 
+/* For the ETE's device, which adds to this one. */
+extern const VMStateDescription vmstate_etm;
+CsComponent *etm_device_create(CoreSightDevice *dev);
+void etm_device_record(CoreSightDevice *dev, Truth *truth);
+
 /* Give the CPU its TRFCR registers. */
 void etm_device_add_trfcr(EtmDevice *s);
 
@@ -35,9 +40,6 @@ uint64_t etm_device_timestamp(void *opaque);
 
 /* The state of the CPU, which is about to execute @pc. */
 EtmCpu etm_device_view(const EtmDevice *s, uint64_t pc);
-
-/* The trace's name for the exception that the CPU is taking. */
-EtmException etm_device_exception_type(const EtmDevice *s, int exception);
 
 /* Put the ETM on its CPU's flow stream. */
 void etm_unit_attach(EtmDevice *s);

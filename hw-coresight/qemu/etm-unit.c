@@ -5,6 +5,7 @@
  */
 #include "qemu/osdep.h"
 
+#include "hw-common/arm/feature.h"
 #include "hw-coresight/qemu/etm-device.h"
 #include "probe/probe.h"
 
@@ -53,7 +54,8 @@ static void etm_unit_depart(Unit *unit, const Flow *flow)
         return;
     }
     if (flow->kind == FLOW_EXCEPTION) {
-        etm_exception(&s->etm, etm_device_exception_type(s, flow->exception),
+        etm_exception(&s->etm,
+                      arm_exception_type(&s->cpu->env, flow->exception),
                       flow->from);
     } else {
         etm_exception_return(&s->etm, flow->from);

@@ -12,7 +12,9 @@ static char *coresight_fdt_node_path(const CsComponent *c)
 {
     const CoreSightDevice *dev = c->opaque;
 
-    return g_strdup_printf("/%s@%" PRIx64, dev->name, dev->address);
+    return CORESIGHT_DEVICE_GET_CLASS(dev)->is_in_cpu
+               ? g_strconcat("/", dev->name, NULL)
+               : g_strdup_printf("/%s@%" PRIx64, dev->name, dev->address);
 }
 
 static char *coresight_fdt_endpoint_path(const CsComponent *c, const char *side,
@@ -52,11 +54,13 @@ static void coresight_fdt_add_node(void *fdt, CoreSightDevice *dev)
 
     qemu_fdt_add_subnode(fdt, node);
     qemu_fdt_setprop_string_array(fdt, node, "compatible", (char **)compatible,
-                                  ARRAY_SIZE(compatible));
-    qemu_fdt_setprop_sized_cells(fdt, node, "reg", 2, dev->address, 2,
-                                 CS_BLOCK_SIZE);
-    qemu_fdt_setprop_phandle(fdt, node, "clocks", "/apb-pclk");
-    qemu_fdt_setprop_string(fdt, node, "clock-names", "apb_pclk");
+                                  class->is_in_cpu ? 1 : 2);
+    if (!class->is_in_cpu) {
+        qemu_fdt_setprop_sized_cells(fdt, node, "reg", 2, dev->address, 2,
+                                     CS_BLOCK_SIZE);
+        qemu_fdt_setprop_phandle(fdt, node, "clocks", "/apb-pclk");
+        qemu_fdt_setprop_string(fdt, node, "clock-names", "apb_pclk");
+    }
     if (class->describe) {
         class->describe(dev, fdt, node);
     }

@@ -252,7 +252,7 @@ ETM_TEST(periodic_sync)
 /* Three instructions into a block, take an IRQ to EL1 at instruction 800. */
 static void interrupt(RigCpu *cpu)
 {
-    etm_exception(&cpu->etm, ETM_EXCEPTION_IRQ, cpu->cpu.pc + 12);
+    etm_exception(&cpu->etm, ARM_EXCEPTION_IRQ, cpu->cpu.pc + 12);
     cpu->cpu.pc = AT(UINT64_C(800));
     cpu->cpu.el = 1;
     etm_arrive(&cpu->etm, &cpu->cpu);

@@ -59,7 +59,7 @@ static void execute(Input *input, RigCpu *cpu)
         etm_isb(etm, &cpu->cpu);
     } else if (choice == 2 || choice == 3) {
         if (watched && choice == 2) {
-            etm_exception(etm, ETM_EXCEPTION_IRQ, pc);
+            etm_exception(etm, ARM_EXCEPTION_IRQ, pc);
         } else if (watched) {
             etm_exception_return(etm, pc);
         }

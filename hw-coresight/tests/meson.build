@@ -5,6 +5,7 @@ foreach name, others : {
   'packets': [],
   'sinks': ['rig.c'],
   'topology': [],
+  'trbe': ['rig.c', 'trbe-rig.c'],
 }
   test(
     'coresight-' + name,
@@ -36,13 +37,18 @@ oracle_plugin = shared_module(
   include_directories: top,
   dependencies: glib,
 )
-foreach name : ['oracle', 'qtest', 'running']
+foreach name, others : {
+  'oracle': ['oracle-follow.c'],
+  'oracle-armv9': ['oracle-follow.c', arm_spe_reader],
+  'qtest': ['virt.c'],
+  'running': ['virt.c'],
+}
   bare = name in ['qtest', 'running']
   test(
     'coresight-' + name,
     executable(
       name,
-      [name + '.c', bare ? 'virt.c' : []],
+      [name + '.c', others],
       dependencies: [models, opencsd, drive],
     ),
     depends: oracle_plugin,
@@ -60,6 +66,9 @@ decoding = {
 fuzzers += {
   'coresight': decoding + {
     'sources': [files('fuzz-models.c', 'rig.c'), coresight_sources, truth_sources, truth_decoder_sources],
+  },
+  'trbe': decoding + {
+    'sources': [files('fuzz-trbe.c', 'rig.c', 'trbe-rig.c'), coresight_sources, truth_sources, truth_decoder_sources],
   },
 }
 

@@ -17,6 +17,8 @@
 #define MAX_LOGGED 100000000 /* a runaway guest must not fill the disk */
 #define VECTOR_SIZE 0x80
 #define VECTOR_TABLE_SIZE 0x800
+#define BRK 0xd4200000
+#define BRK_MASK 0xffe0001f
 
 enum {
     PC,
@@ -62,7 +64,21 @@ static void retire_last(Cpu *cpu)
     cpu->last.address = 0;
 }
 
-/* At a vector, the instruction that the exception returns to did not retire. */
+/* The instruction that an exception returns to did not retire. */
+static void log_exception(Cpu *cpu, uint64_t return_address)
+{
+    Retired exception = {return_address, OTHER_EXCEPTION};
+
+    if (cpu->last.address == return_address) {
+        exception.opcode = (cpu->last.opcode & BRK_MASK) == BRK
+                               ? EXCEPTION_BY_BRK
+                               : OTHER_EXCEPTION;
+        cpu->last.address = 0;
+    }
+    retire_last(cpu);
+    fwrite(&exception, sizeof(exception), 1, cpu->log);
+}
+
 static void enter_block(unsigned index, G_GNUC_UNUSED void *unused)
 {
     Cpu *cpu = &cpus[index];
@@ -76,8 +92,8 @@ static void enter_block(unsigned index, G_GNUC_UNUSED void *unused)
     if (el > 0 &&
         cpu->block - read_register(cpu, VBAR_EL1 + el - 1) <
             VECTOR_TABLE_SIZE &&
-        cpu->last.address == read_register(cpu, ELR_EL1 + el - 1)) {
-        cpu->last.address = 0;
+        cpu->last.address != cpu->block) {
+        log_exception(cpu, read_register(cpu, ELR_EL1 + el - 1));
     }
 }
 

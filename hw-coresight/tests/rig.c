@@ -147,8 +147,8 @@ void rig_run(RigCpu *cpu, unsigned blocks)
     }
 }
 
-static bool read_opcode(G_GNUC_UNUSED void *opaque, uint64_t address,
-                        uint32_t *opcode)
+bool rig_read_opcode(G_GNUC_UNUSED void *opaque, uint64_t address,
+                     uint32_t *opcode)
 {
     *opcode = (address + 4) % BLOCK_BYTES ? NOP : BRANCH_TO_NEXT;
     return true;
@@ -158,10 +158,11 @@ void rig_decode(Rig *rig, unsigned cpu, Decoder decoder)
 {
     CsComponent *etm = &rig->cpus[cpu].etm.component;
 
-    decoder.registers = (DecoderRegisters){
-        cs_read(etm, TRCCONFIGR), cs_read(etm, TRCTRACEIDR),
-        cs_read(etm, 0x1e0), cs_read(etm, 0x1e4), cs_read(etm, 0x1e8)};
-    decoder.read_opcode = read_opcode;
+    decoder.registers =
+        (DecoderRegisters){cs_read(etm, TRCCONFIGR), cs_read(etm, TRCTRACEIDR),
+                           cs_read(etm, 0x1e0),      cs_read(etm, 0x1e4),
+                           cs_read(etm, 0x1e8),      0};
+    decoder.read_opcode = rig_read_opcode;
     g_assert_cmphex(cs_read(&rig->etr.component, TMC_STS) & 1, ==, 0);
     g_assert_true(
         decoder_run(&decoder, rig_ram, cs_read(&rig->etr.component, TMC_RWP)));

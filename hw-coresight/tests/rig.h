@@ -82,6 +82,8 @@ void rig_enable(RigCpu *cpu, bool enable);
 /* Run whole blocks, reporting them as generated code would. */
 void rig_run(RigCpu *cpu, unsigned blocks);
 
+bool rig_read_opcode(void *opaque, uint64_t address, uint32_t *opcode);
+
 /* Decode a CPU's trace from the stopped ETR, which has not wrapped. */
 void rig_decode(Rig *rig, unsigned cpu, Decoder decoder);
 

@@ -50,7 +50,7 @@ static uint64_t traced_instructions(Qemu *qemu)
     g_autofree char *frames = NULL;
     Decode decode = {qemu, code, 0};
     Decoder decoder = {
-        .registers = {0, TRACE_ID, 0x28000ca1, 0x4100f440, 0x10000088},
+        .registers = {0, TRACE_ID, 0x28000ca1, 0x4100f440, 0x10000088, 0},
         .opaque = &decode,
         .read_opcode = read_opcode,
         .element = count_range,

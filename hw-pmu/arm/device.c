@@ -10,14 +10,11 @@
 #include "migration/vmstate.h"
 #include "qapi/error.h"
 
+#include "hw-pmu/arm/device.h"
 #include "hw-pmu/arm/fdt.h"
-#include "hw-pmu/arm/sysregs.h"
 #include "hw-pmu/cores.h"
-#include "hw-pmu/device.h"
 #include "probe/arm/hooks.h"
 #include "probe/probe.h"
-
-#define TYPE_ARM_PMU "arm-pmu"
 
 static int pmuv3_pre_save(void *opaque)
 {
@@ -62,9 +59,23 @@ static const VMStateDescription vmstate_pmuv3 = {
     .fields = pmuv3_fields,
 };
 
+static void pmuv3_device_attach(ArmPmu *device, CPUState *cpu)
+{
+    const Core *core = pmu_device_core(PMU_DEVICE(device));
+    Pmuv3Cpu *s;
+
+    probe_set_core(cpu, core, &PMU_DEVICE(device)->timing);
+    s = pmuv3_attach(ARM_CPU(cpu), core);
+    vmstate_register(NULL, cpu->cpu_index, &vmstate_pmuv3, s);
+    if (ARM_PMU_GET_CLASS(device)->extend) {
+        ARM_PMU_GET_CLASS(device)->extend(device, s);
+    }
+}
+
 static void pmuv3_device_realize(DeviceState *dev, Error **errp)
 {
     PmuDevice *device = PMU_DEVICE(dev);
+    const ArmPmuClass *class = ARM_PMU_GET_CLASS(dev);
     const Core *core = pmu_device_core(device);
     CPUState *cpu;
 
@@ -75,14 +86,13 @@ static void pmuv3_device_realize(DeviceState *dev, Error **errp)
         error_setg(errp, "%s needs CPUs with pmu=on", core->device);
         return;
     }
-    if (!pmu_device_claim_cpus(device, errp)) {
+    if ((class->check && !class->check(ARM_PMU(dev), errp)) ||
+        !pmu_device_claim_cpus(device, errp)) {
         return;
     }
     CPU_FOREACH (cpu) {
         if (pmu_device_covers(device, cpu)) {
-            probe_set_core(cpu, core, &device->timing);
-            vmstate_register(NULL, cpu->cpu_index, &vmstate_pmuv3,
-                             pmuv3_attach(ARM_CPU(cpu), core));
+            pmuv3_device_attach(ARM_PMU(dev), cpu);
         }
     }
     if (current_machine->fdt) {
@@ -101,6 +111,7 @@ static void pmuv3_device_register_types(void)
         .name = TYPE_ARM_PMU,
         .parent = TYPE_PMU_DEVICE,
         .abstract = true,
+        .class_size = sizeof(ArmPmuClass),
         .class_init = pmuv3_device_class_init,
     };
 

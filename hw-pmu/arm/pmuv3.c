@@ -311,6 +311,9 @@ void pmuv3_restart(Pmuv3 *pmu)
         unsigned levels = pmuv3_levels_of(pmu, n);
         Signals signals = levels ? pmuv3_signals_of(pmu, n) : 0;
 
+        if (pmuv3_counts_event(pmu, n, PMUV3_SAMPLE_POP)) {
+            levels &= pmu->profiled_levels;
+        }
         if (signals) {
             meter_start(&pmu->meters[n], &pmu->units->retire, signals, levels);
             pmu->metered |= 1u << n;
@@ -323,6 +326,22 @@ bool pmuv3_interrupt_level(const Pmuv3 *pmu)
 {
     return !pmu->hold.left &&
            pmu->regs.pmovs & pmu->regs.pminten & pmuv3_switched_on(pmu);
+}
+
+void pmuv3_follow_profiling(Pmuv3 *pmu, unsigned levels)
+{
+    if (pmuv3_count(pmu)) {
+        pmu->host->update_interrupt(pmu);
+    }
+    pmu->profiled_levels = levels;
+    pmuv3_restart(pmu);
+}
+
+bool pmuv3_has_overflowed(const Pmuv3 *pmu, bool reserved)
+{
+    uint32_t shared = pmuv3_visible_counters(pmu, 0);
+
+    return pmu->regs.pmovs & ~CYCLE_BIT & (reserved ? ~shared : shared);
 }
 
 void pmuv3_reset(Pmuv3 *pmu)

@@ -9,11 +9,14 @@
 
 #include "cpu-model/unit.h"
 
-extern const Core arm_neoverse_n1;
+extern const Core arm_neoverse_n1, arm_neoverse_n2;
 
 /* These two events count no signal, and are in no core's table. */
 #define PMUV3_SW_INCR 0x00
 #define PMUV3_CHAIN 0x1e
+
+/* This one counts only at Pmuv3.profiled_levels. */
+#define PMUV3_SAMPLE_POP 0x4000
 
 /* The cycle counter has the last number, as in PMSELR and the bit masks. */
 #define PMUV3_COUNTERS 32
@@ -82,6 +85,7 @@ struct Pmuv3 {
     uint32_t metered; /* the counters whose meters run */
     Meter meters[PMUV3_COUNTERS];
     Pmuv3Hold hold;
+    unsigned profiled_levels; /* a bit for each at which SPE samples */
 };
 
 /* Add the PMU to the CPU's units, and reset it. */
@@ -104,6 +108,12 @@ bool pmuv3_count(Pmuv3 *pmu);
 void pmuv3_restart(Pmuv3 *pmu);
 
 bool pmuv3_interrupt_level(const Pmuv3 *pmu);
+
+/* SPE has sampled, or now samples at other @levels. A new budget follows. */
+void pmuv3_follow_profiling(Pmuv3 *pmu, unsigned levels);
+
+/* Whether an event counter has overflowed: one that EL2 keeps, or another. */
+bool pmuv3_has_overflowed(const Pmuv3 *pmu, bool reserved);
 
 /* Keep the interrupt low for so many instructions, from the next budget on. */
 void pmuv3_hold(Pmuv3 *pmu, uint64_t instructions);

@@ -14,6 +14,7 @@ typedef struct Subject {
     const Core *core;
     const char *page;
     const char *list; /* as perf-events beside this file writes it */
+    const Core *base; /* whose rows the page leaves to that core's page */
 } Subject;
 
 static char *contents(const char *variable, const char *name)
@@ -32,6 +33,12 @@ static void test_manual(const void *data)
     g_autoptr(GString) table = g_string_new("|---|---|---|---|\n");
 
     for (const PmuEvent *event = subject->core->events; event->name; event++) {
+        const PmuEvent *known =
+            subject->base ? core_find_event(subject->base, event->code) : NULL;
+
+        if (known && g_str_equal(known->source, event->source)) {
+            continue;
+        }
         g_string_append_printf(table, "| `%#06x` | `%s` | %s | %s |\n",
                                event->code, event->name, pmu_event_kind(event),
                                event->source);
@@ -80,9 +87,11 @@ int main(int argc, char **argv)
 {
     static const Subject subjects[] = {
         {&intel_icelake.core, "docs/icelake-events.md",
-         "hw-pmu/tests/perf-x86_64.txt"},
-        {&arm_neoverse_n1, "docs/arm-events.md",
-         "hw-pmu/tests/perf-aarch64.txt"},
+         "hw-pmu/tests/icelake.txt", NULL},
+        {&arm_neoverse_n1, "docs/arm-events.md", "hw-pmu/tests/neoverse-n1.txt",
+         NULL},
+        {&arm_neoverse_n2, "docs/armv9-events.md",
+         "hw-pmu/tests/neoverse-n2-v2.txt", &arm_neoverse_n1},
     };
     static const struct {
         const char *name;

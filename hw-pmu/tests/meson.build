@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-foreach arch : arches
+foreach core : ['x86/icelake', 'arm64/arm/neoverse-n1', 'arm64/arm/neoverse-n2-v2']
   custom_target(
-    output: f'perf-@arch@.txt',
-    command: [find_program('perf-events'), arch, '@OUTPUT@'],
+    output: core.split('/')[-1] + '.txt',
+    command: [find_program('perf-events'), core, '@OUTPUT@'],
     build_by_default: true,
     kwargs: cached_step,
   )

@@ -30,6 +30,8 @@ static const char *const wanted[] = {
     "coresight_replicator",
     "coresight_tmc",
     "coresight_etm4x",
+    "coresight_trbe",
+    "arm_spe_pmu",
     "intel_uncore",
     "intel_cstate",
     "rapl",

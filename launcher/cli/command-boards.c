@@ -74,13 +74,33 @@ static void show_cores(const Board *board, const Core *const *cores)
     }
 }
 
+static bool is_off(const Board *board, const char *key)
+{
+    g_autofree char *value = board_property(board, "ete", key);
+
+    return value &&
+           g_strv_contains((const char *[]){"off", "no", "false", "n", NULL},
+                           value);
+}
+
+static bool has_topology(const Board *board)
+{
+    return board_has(board, "coresight") ||
+           (board_has(board, "ete") && !is_off(board, "ete"));
+}
+
 static void show_topology(const Board *board, char *(*draw)(const Topology *))
 {
-    g_autofree char *name = board_property(board, "coresight", "topology");
+    bool has_etes = board_has(board, "ete");
+    g_autofree char *given =
+        board_property(board, has_etes ? "ete" : "coresight", "topology");
+    const char *name = has_etes && !is_off(board, "trbe") ? NULL
+                       : given                            ? given
+                               : topology_names[TOPOLOGY_SHARED];
     g_autoptr(GError) error = NULL;
     g_autofree Topology *topology =
-        topology_new(name ? name : topology_names[TOPOLOGY_SHARED],
-                     board_cpus(board), &error);
+        (has_etes ? topology_new_armv9 : topology_new)(name, board_cpus(board),
+                                                       &error);
     g_autofree char *drawing = NULL;
 
     if (!topology) {
@@ -98,7 +118,8 @@ static void describe(const Board *board)
     }
     show_cores(board, intel_cores);
     show_cores(board, arm_cores);
-    if (board_has(board, "coresight")) {
+    show_cores(board, armv9_cores);
+    if (has_topology(board)) {
         printf(
             "\nTrace, which is exact but for its modelled cycle counts:\n\n");
         show_topology(board, topology_to_text);
@@ -120,7 +141,7 @@ int command_boards(const Options *options)
     board = machine_board(options, name);
     if (!options->dot) {
         describe(board);
-    } else if (board_has(board, "coresight")) {
+    } else if (has_topology(board)) {
         show_topology(board, topology_to_dot);
     } else {
         fatal("%s has no trace topology; name a board such as coresight",

@@ -40,6 +40,12 @@ static const A64Pattern A64_PMU_CRN_9 = {0xffd8fc00, 0xd5189c00};
 static const A64Pattern A64_PMU_CRN_14 = {0xffdff800, 0xd51be800};
 static const A64Pattern A64_MDCR_EL2 = {0xffdfffe0, 0xd51c1120};
 
+/* The same of SPE's registers, and of those that control BRBE. */
+static const A64Pattern A64_SPE_SAMPLING = {0xffd8ff00, 0xd5189900};
+static const A64Pattern A64_SPE_BUFFER = {0xffd8ff00, 0xd5189a00};
+static const A64Pattern A64_BRBE_CONTROL = {0xffd8ff00, 0xd5109000};
+
+static const A64Pattern A64_SVE = {0x1e000000, 0x04000000};
 static const A64Pattern A64_EXCEPTION = {0xff000000, 0xd4000000};
 static const A64Pattern A64_SYSTEM = {0xffc00000, 0xd5000000};
 static const A64Pattern A64_HINTS = {0xfffff01f, 0xd503201f};
@@ -106,7 +112,8 @@ static inline bool a64_is_store_exclusive(uint32_t insn)
 static inline bool a64_is_pmu_access(uint32_t insn)
 {
     return a64_is(insn, A64_PMU_CRN_9) || a64_is(insn, A64_PMU_CRN_14) ||
-           a64_is(insn, A64_MDCR_EL2);
+           a64_is(insn, A64_MDCR_EL2) || a64_is(insn, A64_SPE_SAMPLING) ||
+           a64_is(insn, A64_SPE_BUFFER) || a64_is(insn, A64_BRBE_CONTROL);
 }
 
 static inline bool a64_writes_table_base(uint32_t insn)

@@ -127,6 +127,7 @@ static void a64_single_recipe(Recipe *recipe, uint32_t insn)
 void a64_memory_recipe(Recipe *recipe, uint32_t insn)
 {
     recipe->operation = OP_NONE;
+    recipe->form |= a64_bit(insn, 26) ? FORM_VECTOR : 0;
     recipe->alignment = 1 << a64_field(insn, 31, 30);
     recipe_address(recipe, a64_x_or_sp(insn, A64_RN), OPERAND_NONE);
     switch (a64_field(insn, 29, 28)) {

@@ -117,6 +117,7 @@ static void a64_register_recipe(Recipe *recipe, uint32_t insn)
     } else {
         /* With carry, conditional compare, conditional select. */
         recipe->operation = OP_SELECT;
+        recipe->form |= group > 0 ? FORM_CONDITIONAL : 0;
         recipe_read(recipe, OPERAND_FLAGS);
     }
     recipe_write(recipe, compares ? OPERAND_NONE : a64_x(insn, A64_RD));
@@ -182,6 +183,7 @@ static void a64_control_recipe(Recipe *recipe, uint32_t insn)
         recipe_read(recipe, a64_x(insn, A64_RD));
     } else if (indirect == SIGNAL_FAR_BRANCH || a64_is(insn, A64_EXCEPTION)) {
         recipe->operation = OP_SERIALIZE;
+        recipe->form |= indirect ? 0 : FORM_RAISES;
     } else if (indirect) {
         recipe_read(recipe, a64_x(insn, A64_RN));
     } else if (a64_is(insn, A64_BARRIERS)) {
@@ -203,6 +205,8 @@ void a64_recipe(Recipe *recipe, uint32_t insn)
     recipe->operation = OP_ALU;
     if ((group & 5) == 4) {
         a64_memory_recipe(recipe, insn);
+    } else if (a64_is(insn, A64_SVE)) {
+        a64_sve_recipe(recipe, insn);
     } else if (group % 8 == 7) {
         a64_vector_recipe(recipe, insn);
     } else if (group % 8 == 5) {

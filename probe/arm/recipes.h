@@ -14,6 +14,7 @@ void a64_recipe(Recipe *recipe, uint32_t insn);
 /* One for each part of the encoding, for recipes.c. */
 void a64_memory_recipe(Recipe *recipe, uint32_t insn);
 void a64_vector_recipe(Recipe *recipe, uint32_t insn);
+void a64_sve_recipe(Recipe *recipe, uint32_t insn);
 
 static inline unsigned a64_field(uint32_t insn, unsigned high, unsigned low)
 {

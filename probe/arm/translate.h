@@ -16,6 +16,14 @@ void probe_arm_gen_insn_start(DisasContext *s);
 void probe_arm_gen_insn(DisasContext *s);
 void probe_arm_gen_insn_done(DisasContext *s);
 
+/* SVE, before the helper that moves @size bytes at @base and @offset. */
+void probe_arm_gen_sve_access(DisasContext *s, TCGv_i64 base, int offset,
+                              unsigned size);
+
+/* The same for elements of @size bytes, at @base and Z@zm << @scale. */
+void probe_arm_gen_sve_scatter(DisasContext *s, TCGv_i64 base, int zm,
+                               int scale, unsigned size);
+
 /* The block leaves by goto_tb number @exit, @diff bytes from s->pc_curr. */
 void probe_arm_gen_goto_tb(DisasContext *s, int exit, int64_t diff);
 

@@ -41,6 +41,16 @@ bool probe_map(Timing *t, uint64_t address, bool code, Mapping *mapping)
     return true;
 }
 
+bool probe_physical(CPUState *cpu, uint64_t address, uint64_t *physical)
+{
+    Mapping mapping = {0};
+    bool is_mapped = probe_map(&cpu_env(cpu)->probe->units.retire.timing,
+                               address, false, &mapping);
+
+    *physical = mapping.physical;
+    return is_mapped;
+}
+
 void probe_forget_range(CPUState *cpu, uint64_t address, uint64_t length)
 {
     uint64_t pages = MIN(DIV_ROUND_UP(length, 1 << PAGE_BITS), KNOWN_PAGES);

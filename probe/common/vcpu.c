@@ -158,6 +158,11 @@ uint64_t probe_run_exit(ProbeCpu *vcpu, uint64_t ending, uint64_t next_pc)
 void probe_run_flow(ProbeCpu *vcpu, uint64_t ending, uint64_t next_pc)
 {
     Flow flow = probe_flow_of(vcpu, ending, next_pc);
+    Unit *unit = vcpu->units.lone_watcher[flow.from_level];
 
-    units_flow(&vcpu->units, &flow);
+    if (unit && unit->watch[flow.from_level] & flow_watch_bit(flow.kind)) {
+        unit->ops->flow(unit, &flow);
+    } else {
+        units_flow(&vcpu->units, &flow);
+    }
 }

@@ -9,6 +9,8 @@
 #include <string.h>
 
 #define CHUNK_SIZE 0x100000
+#define IDR1_VERSION 0xff0
+#define IDR1_VERSION_5 0x500
 
 static uint32_t read_memory(const void *context, const ocsd_vaddr_t address,
                             __attribute__((unused)) ocsd_mem_space_acc_t space,
@@ -61,14 +63,30 @@ static bool set_up(dcd_tree_handle_t tree, const Decoder *decoder)
         .arch_ver = ARCH_AA64,
         .core_prof = profile_CortexA,
     };
+    ocsd_ete_cfg ete_config = {
+        .reg_configr = config.reg_configr,
+        .reg_traceidr = config.reg_traceidr,
+        .reg_idr0 = config.reg_idr0,
+        .reg_idr1 = config.reg_idr1,
+        .reg_idr2 = config.reg_idr2,
+        .reg_devarch = decoder->registers.devarch,
+        .arch_ver = ARCH_AA64,
+        .core_prof = profile_CortexA,
+    };
+    bool is_ete = decoder->registers.devarch && !decoder->packet;
     int flags = OCSD_OPFLG_PKTPROC_ERR_BAD_PKTS |
                 (decoder->packet ? OCSD_CREATE_FLG_PACKET_PROC
                                  : OCSD_CREATE_FLG_FULL_DECODER |
                                        OCSD_OPFLG_PKTDEC_HALT_BAD_PKTS);
     unsigned char id;
 
-    if (ocsd_dt_create_decoder(tree, OCSD_BUILTIN_DCD_ETMV4I, flags, &config,
-                               &id)) {
+    /* The C API gives an ETE's bare packets only as those of an ETM 5.0. */
+    if (decoder->registers.devarch) {
+        config.reg_idr1 = (config.reg_idr1 & ~IDR1_VERSION) | IDR1_VERSION_5;
+    }
+    if (ocsd_dt_create_decoder(
+            tree, is_ete ? OCSD_BUILTIN_DCD_ETE : OCSD_BUILTIN_DCD_ETMV4I,
+            flags, is_ete ? (void *)&ete_config : &config, &id)) {
         return false;
     }
     if (decoder->packet) {
@@ -100,7 +118,7 @@ static bool feed(dcd_tree_handle_t tree, const uint8_t *frames, size_t size)
 bool decoder_run(const Decoder *decoder, const void *frames, size_t size)
 {
     dcd_tree_handle_t tree = ocsd_create_dcd_tree(
-        OCSD_TRC_SRC_FRAME_FORMATTED,
+        decoder->is_raw ? OCSD_TRC_SRC_SINGLE : OCSD_TRC_SRC_FRAME_FORMATTED,
         OCSD_DFRMTR_FRAME_MEM_ALIGN | OCSD_DFRMTR_RESET_ON_4X_FSYNC);
     bool ok = tree && set_up(tree, decoder) && feed(tree, frames, size);
 

@@ -1,6 +1,6 @@
 /*
- * libopencsd, set up to decode one ETM's trace from a sink's frames. This
- * needs only the C library, so that tests in the guest can use it too.
+ * libopencsd, set up to decode the trace of one ETM or ETE from a sink's bytes.
+ * This needs only the C library, so that tests in the guest can use it too.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -17,6 +17,7 @@ typedef struct DecoderRegisters {
     uint32_t idr0;
     uint32_t idr1;
     uint32_t idr2;
+    uint32_t devarch; /* 0 but for an ETE */
 } DecoderRegisters;
 
 typedef struct Decoder {
@@ -31,6 +32,8 @@ typedef struct Decoder {
 
     /* In place of those two, this gets the bare packets. */
     void (*packet)(void *opaque, const ocsd_etmv4_i_pkt *packet);
+
+    bool is_raw; /* the sink is a TRBE, and has no frames */
 } Decoder;
 
 /* Return false if OpenCSD met an error, or was told to stop. */

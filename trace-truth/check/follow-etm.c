@@ -61,7 +61,8 @@ Followed follow_etm(Match *match, const SnapshotSource *source, GBytes *trace)
     Decoder decoder = {
         .registers = {regs[SNAPSHOT_CONFIGR], regs[SNAPSHOT_TRACEIDR],
                       regs[SNAPSHOT_IDR0], regs[SNAPSHOT_IDR1],
-                      regs[SNAPSHOT_IDR2]},
+                      regs[SNAPSHOT_IDR2], regs[SNAPSHOT_DEVARCH]},
+        .is_raw = source->is_raw,
         .opaque = &decode,
         .read_opcode = read_opcode,
         .element = take_element,

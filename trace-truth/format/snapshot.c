@@ -12,6 +12,7 @@
 #include "trace-truth/format/image.h"
 
 #define PT_GROUP "intel_pt"
+#define RAW_FORMAT "source_data"
 
 static const struct {
     const char *name;
@@ -28,6 +29,7 @@ static const struct {
     {"TRCIDR11", 0x18c},
     {"TRCIDR12", 0x190},
     {"TRCIDR13", 0x194},
+    [SNAPSHOT_DEVARCH] = {"TRCDEVARCH", 0xfbc},
 };
 
 uint32_t snapshot_register_offset(SnapshotRegister which)
@@ -75,12 +77,13 @@ static bool write_etm(const char *folder, const SnapshotSource *source,
                       GError **error)
 {
     g_autoptr(GString) ini = g_string_new(NULL);
+    bool is_ete = source->registers[SNAPSHOT_DEVARCH];
 
     g_string_printf(ini,
-                    "[device]\nname=%s-etm\nclass=trace_source\ntype=ETM4\n"
+                    "[device]\nname=%s-etm\nclass=trace_source\ntype=%s\n"
                     "\n[regs]\n",
-                    source->name);
-    for (unsigned i = 0; i < SNAPSHOT_REGISTERS; i++) {
+                    source->name, is_ete ? "ETE" : "ETM4");
+    for (unsigned i = 0; i < SNAPSHOT_DEVARCH + (unsigned)is_ete; i++) {
         g_string_append_printf(ini, "%s=0x%08x\n", registers[i].name,
                                source->registers[i]);
     }
@@ -112,8 +115,8 @@ static bool write_trace_ini(const char *folder, const GPtrArray *sources,
         if (is_first_in_sink(sources, i)) {
             g_string_append_printf(ini, "%s%s", i ? "," : "", s->sink);
             g_string_append_printf(
-                buffers, "\n[%s]\nname=%s\nfile=%s.bin\nformat=coresight\n",
-                s->sink, s->sink, s->sink);
+                buffers, "\n[%s]\nname=%s\nfile=%s.bin\nformat=%s\n", s->sink,
+                s->sink, s->sink, s->is_raw ? RAW_FORMAT : "coresight");
         }
         g_string_append_printf(routes, "%s-etm=%s\n", s->name, s->sink);
         g_string_append_printf(cores, "%s=%s-etm\n", s->name, s->name);
@@ -133,7 +136,10 @@ bool snapshot_write(const char *folder, const GPtrArray *sources,
     for (unsigned i = 0; i < sources->len; i++) {
         const SnapshotSource *source = sources->pdata[i];
 
-        if (!write_core(folder, source, "ARMv8.3-A", error) ||
+        if (!write_core(folder, source,
+                        source->registers[SNAPSHOT_DEVARCH] ? "ARM-AA64"
+                                                            : "ARMv8.3-A",
+                        error) ||
             !write_etm(folder, source, error)) {
             return false;
         }
@@ -177,8 +183,10 @@ static bool read_source(const char *folder, GKeyFile *trace,
 {
     g_autofree char *etm = g_strconcat(source->name, "-etm", NULL);
     g_autoptr(GKeyFile) ini = load(folder, etm, error);
+    g_autofree char *format = NULL;
+    bool is_ete = ini && g_key_file_has_key(ini, "regs", "TRCDEVARCH", NULL);
 
-    for (unsigned i = 0; i < SNAPSHOT_REGISTERS; i++) {
+    for (unsigned i = 0; i < SNAPSHOT_DEVARCH + (unsigned)is_ete; i++) {
         g_autofree char *value =
             ini ? g_key_file_get_value(ini, "regs", registers[i].name, error)
                 : NULL;
@@ -189,7 +197,12 @@ static bool read_source(const char *folder, GKeyFile *trace,
         source->registers[i] = g_ascii_strtoull(value, NULL, 0);
     }
     source->sink = g_key_file_get_value(trace, "source_buffers", etm, error);
-    return source->sink;
+    if (!source->sink) {
+        return false;
+    }
+    format = g_key_file_get_value(trace, source->sink, "format", NULL);
+    source->is_raw = g_strcmp0(format, RAW_FORMAT) == 0;
+    return true;
 }
 
 static void free_source(void *data)

@@ -20,7 +20,8 @@ typedef enum SnapshotRegister {
     SNAPSHOT_IDR1,
     SNAPSHOT_IDR2,
     SNAPSHOT_IDR8,
-    SNAPSHOT_REGISTERS = SNAPSHOT_IDR8 + 6, /* up to TRCIDR13 */
+    SNAPSHOT_DEVARCH = SNAPSHOT_IDR8 + 6, /* after TRCIDR13; 0 but for an ETE */
+    SNAPSHOT_REGISTERS
 } SnapshotRegister;
 
 /* The trace of one CPU, under one trace ID, in one sink's SINK.bin. */
@@ -28,6 +29,7 @@ typedef struct SnapshotSource {
     char *name;
     char *sink;
     uint32_t registers[SNAPSHOT_REGISTERS];
+    bool is_raw;       /* the sink is its own, and has no frames */
     bool is_pt;        /* then it has no registers, and the sink is its own */
     GHashTable *image; /* not read back by snapshot_read() */
 } SnapshotSource;

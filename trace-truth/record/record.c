@@ -84,7 +84,8 @@ static Stream *truth_find_stream(TruthCpu *cpu, const char *sink, uint32_t id)
     for (unsigned i = 0; i < count; i++) {
         stream = cpu->streams->pdata[i];
         if (g_str_equal(stream->source.sink, sink) &&
-            stream->source.registers[SNAPSHOT_TRACEIDR] == id) {
+            (stream->source.is_raw ||
+             stream->source.registers[SNAPSHOT_TRACEIDR] == id)) {
             return stream;
         }
     }
@@ -100,13 +101,14 @@ static Stream *truth_find_stream(TruthCpu *cpu, const char *sink, uint32_t id)
     return stream;
 }
 
-void truth_start(TruthCpu *cpu, const char *sink,
+void truth_start(TruthCpu *cpu, const char *sink, bool is_raw,
                  const uint32_t registers[SNAPSHOT_REGISTERS])
 {
     cpu->current = NULL;
     if (sink) {
         cpu->current =
             truth_find_stream(cpu, sink, registers[SNAPSHOT_TRACEIDR]);
+        cpu->current->source.is_raw = is_raw;
         memcpy(cpu->current->source.registers, registers,
                sizeof(cpu->current->source.registers));
     }

@@ -34,7 +34,7 @@ bool truth_finish(Truth *truth, GError **error);
  */
 
 /* A trace unit with these @registers starts to trace into @sink, or NULL. */
-void truth_start(TruthCpu *cpu, const char *sink,
+void truth_start(TruthCpu *cpu, const char *sink, bool is_raw,
                  const uint32_t registers[SNAPSHOT_REGISTERS]);
 
 /* The code from @start up to @end ran. It is traced from @first_traced on. */

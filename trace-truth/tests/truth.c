@@ -47,6 +47,33 @@ static void test_agrees(void)
     g_assert_nonnull(strstr(truth, "\ncontext el=2 "));
 }
 
+/* Fills of TRBE lose kernel trace, which the truth must know. */
+static void test_ete(void)
+{
+    g_autoptr(Ran) own = NULL;
+    g_autoptr(Ran) lister = NULL;
+    g_autoptr(Ran) listed = NULL;
+    g_autoptr(Ran) shared = NULL;
+
+    record_on("armv9", "trbe", "cpus=1",
+              "perf record -o /tmp/a -m,64K -e cs_etm// --per-thread -- ls /");
+    own = TRUTH("trbe");
+    ASSERT_STATUS(own, 0);
+    ASSERT_MATCH(own->out, "cpu0: " AGREE);
+    lister = DRIVE("trc_pkt_lister", "-ss_dir", "trbe", "-decode_only",
+                   "-logfile", "-logfilename", "ete.txt");
+    ASSERT_STATUS(lister, 0);
+    listed = TRUTH("trbe", "cpu0", "ete.txt");
+    ASSERT_STATUS(listed, 0);
+    g_assert_cmpstr(listed->out, ==, own->out);
+
+    record_on("armv9", "etr", "trbe=off",
+              "arm-trace-all.sh 0xc0 arm-random-programs 4 2");
+    shared = TRUTH("etr");
+    ASSERT_STATUS(shared, 0);
+    ASSERT_MATCH(shared->out, "cpu0: " AGREE "\ncpu1: " AGREE);
+}
+
 /* A small recording, with perf's own decode of it in perf.txt. */
 static void record_once(void)
 {
@@ -198,6 +225,7 @@ int main(int argc, char **argv)
     drive_init(&argc, &argv);
     truth_path = built("perfboard-truth");
     g_test_add_func("/truth/agrees", test_agrees);
+    g_test_add_func("/truth/ete", test_ete);
     g_test_add_func("/truth/perf-listing", test_perf_listing);
     g_test_add_func("/truth/lister", test_lister);
     g_test_add_func("/truth/wrong-listing", test_wrong_listing);

@@ -1,16 +1,16 @@
 /*
- * The pairs that textbook.tests judges.
+ * The pairs that the *.tests files beside this one judge.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "guest-tests/x86/pairs.h"
+#include "guest-tests/textbook/pairs.h"
 
 #include <limits.h>
 #include <pthread.h>
 #include <sched.h>
-#include <x86intrin.h>
+#include <stdint.h>
 
-#include "guest-tests/x86/patterns.h"
+#include "guest-tests/lib/patterns.h"
 
 #define MiB (1024L * 1024)
 #define STEPS 40000
@@ -18,7 +18,17 @@
 
 /* The compiler must have @value in a register here, and forget what it is. */
 #define KEEP(value) asm volatile("" : "+r"(value))
+
+#ifdef __x86_64__
+#include "guest-tests/x86/patterns.h"
 #define KEEP_FP(value) asm volatile("" : "+x"(value))
+#define FENCE "mfence"
+#define PAUSE "pause"
+#else
+#define KEEP_FP(value) asm volatile("" : "+w"(value))
+#define FENCE "dmb ish"
+#define PAUSE "yield"
+#endif
 
 /* The value of @make, from the first time that this is reached. */
 #define ONCE(make)             \
@@ -274,7 +284,7 @@ static void fences(bool cured)
     for (long i = 0; i < STEPS; i++) {
         *cell = i;
         if (!cured || i % 64 == 0) {
-            _mm_mfence();
+            asm volatile(FENCE ::: "memory");
         }
     }
 }
@@ -303,7 +313,7 @@ static inline void count_up(int cpu, char *start)
             __atomic_fetch_add((long *)(start + i * sizeof(*counters)), 1,
                                __ATOMIC_RELAXED);
         }
-        _mm_pause();
+        asm volatile(PAUSE ::: "memory");
     }
 }
 
@@ -345,6 +355,7 @@ static void one_shared_line(bool cured)
     count_in_two_threads(cured, 1, LONG_MAX);
 }
 
+#ifdef __x86_64__
 /* A little of every bottleneck, in turns that are much shorter than perf's. */
 static void mixture(bool cured)
 {
@@ -363,9 +374,12 @@ static void mixture(bool cured)
         sprawl(1);
     }
 }
+#endif
 
 const Pair pairs[] = {
+#ifdef __x86_64__
     {"mixture", mixture},
+#endif
     {"dependent_sums", dependent_sums},
     {"dependent_misses", dependent_misses},
     {"pointer_chase", pointer_chase},

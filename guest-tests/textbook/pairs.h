@@ -3,8 +3,8 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#ifndef GUEST_TESTS_X86_PAIRS_H
-#define GUEST_TESTS_X86_PAIRS_H
+#ifndef GUEST_TESTS_TEXTBOOK_PAIRS_H
+#define GUEST_TESTS_TEXTBOOK_PAIRS_H
 
 #include <stdbool.h>
 

@@ -17,7 +17,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "guest-tests/x86/pairs.h"
+#include "guest-tests/textbook/pairs.h"
 
 #define COUNTED_TIME (CLOCKS_PER_SEC / 6)
 

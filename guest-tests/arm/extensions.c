@@ -1,0 +1,166 @@
+/*
+ * SVE and pointer authentication, as the PMU, SPE and BRBE see them.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include <signal.h>
+#include <sys/auxv.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "guest-tests/arm/loops.h"
+#include "guest-tests/arm/profile.h"
+#include "guest-tests/arm/support.h"
+#include "guest-tests/lib/harness.h"
+
+/* Eight SVE instructions and one other come first. Vectors have 16 bytes. */
+Loop access_by_sve;
+extern const uint32_t sve_round[];
+
+/* Each round has a signed call, and a leaf of two instructions. */
+Loop call_signed, signed_leaf;
+
+/* SPE's subclasses. All have the bits of SVE and of a 128-bit vector too. */
+enum {
+    LOAD = 0x00,
+    STORE = 0x01,
+    FLOAT = 0x02,
+    PREDICATED = 0x04,
+    SCATTERED = 0x80,
+    SVE_128 = 0x28,
+};
+
+#define ACCESSES 17
+#define LOADS 11
+#define ROUND 22
+
+/* A gather or scatter has the address of its first active element. */
+static const struct {
+    int offset;
+    unsigned subclass;
+} round_operations[ROUND - 2] = {
+    {0, LOAD | PREDICATED},
+    {32, LOAD | PREDICATED},
+    {16, LOAD | PREDICATED},
+    {48, LOAD | PREDICATED},
+    {8, LOAD | PREDICATED},
+    {12, LOAD | PREDICATED},
+    {64, LOAD | PREDICATED},
+    {32, LOAD},
+    {16, LOAD | PREDICATED | SCATTERED},
+    {-24, LOAD | PREDICATED | SCATTERED},
+    {40, LOAD | PREDICATED | SCATTERED},
+    {0, STORE | PREDICATED},
+    {4, STORE | PREDICATED},
+    {32, STORE | PREDICATED},
+    {6, STORE},
+    {-6, STORE | PREDICATED | SCATTERED},
+    {4, STORE | PREDICATED | SCATTERED},
+    {0, 0},
+    {0, FLOAT | PREDICATED},
+    {0, 0},
+};
+
+static _Alignas(256) char data[512];
+static char *const middle = data + 256;
+
+static uint64_t count(uint64_t event, Loop *loop, uint64_t rounds)
+{
+    struct perf_event_attr attr = event_attr(PERF_TYPE_RAW, event);
+    int fd = event_open(&attr, -1);
+    uint64_t counted;
+
+    run_enabled(fd, loop, rounds, middle);
+    counted = event_read(fd);
+    close(fd);
+    return counted;
+}
+
+TEST(sve_counts, ARMV9)
+{
+    const uint64_t n = 10000;
+
+    CHECK(getauxval(AT_HWCAP) & HWCAP_SVE, "there is no SVE");
+    CHECK_EQ(count(0x08, access_by_sve, n),
+             9 + ROUND * n + 1 + RUN_ENABLED_INSNS);
+    CHECK_EQ(count(0x06, access_by_sve, n), LOADS * n);
+    CHECK_EQ(count(0x07, access_by_sve, n), (ACCESSES - LOADS) * n);
+    CHECK_EQ(count(0x13, access_by_sve, n), ACCESSES * n);
+    CHECK_EQ(count(0x8006, access_by_sve, n), 8 + (ROUND - 2) * n);
+    CHECK_EQ(count(0x80bc, access_by_sve, n), 2 * n);
+}
+
+TEST(sve_samples, ARMV9)
+{
+    Profile profile = profile_open(profile_attr(0));
+    unsigned seen[ROUND] = {0};
+    Sample s;
+
+    run_enabled(profile.fd, access_by_sve, UINT64_C(3) * SPE_PERIOD, middle);
+    while (profile_next(&profile, &s)) {
+        size_t place = (s.pc - (uintptr_t)sve_round) / 4;
+
+        CHECK_RANGE(place, 0, ROUND - 1);
+        seen[place]++;
+        if (place < ARRAY_SIZE(round_operations)) {
+            CHECK_EQ(s.class, place < ACCESSES ? CLASS_ACCESS : CLASS_OTHER);
+            CHECK_EQ(s.subclass, SVE_128 | round_operations[place].subclass);
+            CHECK_EQ(s.address,
+                     place < ACCESSES
+                         ? (uintptr_t)middle + round_operations[place].offset
+                         : 0);
+        }
+    }
+    for (size_t place = 0; place < ROUND; place++) {
+        CHECK_EQ(seen[place], 3);
+    }
+}
+
+TEST(forged_pointer, ARMV9)
+{
+    int status;
+
+    CHECK(getauxval(AT_HWCAP) & HWCAP_PACA, "pointers cannot be signed");
+    if (MUST(fork()) == 0) {
+        /* PACIA1716, and AUTIA1716 with another modifier. A code has 7 bits. */
+        for (uint64_t modifier = 1; modifier < 10; modifier++) {
+            asm volatile(
+                "mov x17, sp\n mov x16, 0\n hint 8\n mov x16, %0\n hint 12"
+                :
+                : "r"(modifier)
+                : "x16", "x17");
+        }
+        _exit(0);
+    }
+    MUST(wait(&status));
+    CHECK_EQ(WTERMSIG(status), SIGILL);
+}
+
+/* No address in a record carries a code. */
+TEST(signed_branches, ARMV9)
+{
+    const uint64_t n = 10000;
+    const uintptr_t call = (uintptr_t)call_signed + 16,
+                    leaf = (uintptr_t)signed_leaf;
+    Profile profile =
+        stacks_open(PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_ANY_CALL |
+                        PERF_SAMPLE_BRANCH_ANY_RETURN,
+                    1009);
+    uint64_t calls = 0, returns = 0, all = 0;
+    const Stack *stack;
+
+    CHECK_EQ(count(0x0e, call_signed, n), n + 1);
+    run_enabled(profile.fd, call_signed, n, NULL);
+    while ((stack = stacks_next(&profile))) {
+        for (size_t i = 0; i < stack->count; i++, all++) {
+            const struct perf_branch_entry *e = &stack->entries[i];
+
+            calls +=
+                e->from == call && e->to == leaf && e->type == PERF_BR_IND_CALL;
+            returns += e->from == leaf + 4 && e->to == call + 4 &&
+                       e->type == PERF_BR_RET;
+        }
+    }
+    CHECK_RANGE(calls, 500, INT64_MAX);
+    CHECK_RANGE(calls + returns, all - 1, all);
+}

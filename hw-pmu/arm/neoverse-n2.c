@@ -1,0 +1,66 @@
+/*
+ * The Neoverse N2 core, with SPE and BRBE. Silicon has no BRBE.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "hw-pmu/arm/pmuv3.h"
+
+#define NO_OUTPUTS "the ETE has no external outputs"
+#define NO_CTI "the board has no cross trigger"
+#define NO_TAGS "the model checks no memory tags"
+
+/* clang-format off */
+static const PmuEvent neoverse_n2_events[] = {
+#include "hw-pmu/arm/neoverse-events.inc"
+    {0x3a, "op_retired", S(RETIRING_SLOTS), "operations that retire"},
+    {0x3b, "op_spec", S(ISSUED_SLOTS), "those, and the wrong path's"},
+    {0x3f, "stall_slot", R(STARVED_SLOTS, BLOCKED_SLOTS), "all other slots"},
+    {0x3e, "stall_slot_frontend", S(STARVED_SLOTS),
+     "those lost to fetches, and 5 for each misprediction"},
+    {0x3d, "stall_slot_backend", S(BLOCKED_SLOTS),
+     "those lost to the backend, and 15 for each misprediction"},
+    {0x3c, "stall", SIGNALS_FETCH_STALLS | S(RECOVERY_STALLS) | S(BACKEND_CYCLES),
+     "stall_frontend and stall_backend"},
+    {0x4005, "stall_backend_mem", GAUGE_SET(STALL, STALL_L2_MISS, STALL_LLC_MISS),
+     "idle cycles in which a load that missed L2 holds up retirement"},
+    {0x4004, "cnt_cycles", S(CYCLES), "cycles, whose rate never changes"},
+    {0x39, "l1d_cache_lmiss_rd", SIGNALS_L1_MISSES(LOAD), "loads that miss L1D"},
+    {0x4009, "l2d_cache_lmiss_rd", SIGNALS_L2_MISSES(LOAD), "loads that miss L2"},
+    {0x400b, "l3d_cache_lmiss_rd", S(LOAD_MEMORY), "loads that miss every cache"},
+    {0x4006, "l1i_cache_lmiss", SIGNALS_L1_MISSES(FETCH), "L1I misses"},
+
+    {0x4021, "ld_align_lat", S(SPLIT_LOADS), "loads across two lines"},
+    {0x4022, "st_align_lat", S(SPLIT_STORES), "such stores"},
+    {0x4020, "ldst_align_lat", R(SPLIT_LOADS, SPLIT_STORES), "both"},
+    {0x8005, "ase_inst_spec", S(SIMD_INSNS), "Advanced SIMD data processing"},
+    {0x8006, "sve_inst_spec", S(SCALABLE_INSNS), "SVE instructions"},
+    {0x80bc, "sve_ldff_spec", S(FIRST_FAULT_LOADS), "first-fault loads"},
+
+    {PMUV3_SAMPLE_POP, "sample_pop", S(INSTRUCTIONS),
+     "instructions that SPE could have sampled"},
+    {0x4001, "sample_feed", S(SAMPLES_TAKEN), "those that it did"},
+    {0x4002, "sample_filtrate", S(SAMPLES_KEPT), "those that its filters kept"},
+    {0x400c, "trb_wrap", S(TRACE_WRAPS), "times that TRBE reached its limit"},
+
+    {0x4003, "sample_collision", 0, "a sample never holds up the next"},
+    {0x4010, "trcextout0", 0, NO_OUTPUTS},
+    {0x4011, "trcextout1", 0, NO_OUTPUTS},
+    {0x4012, "trcextout2", 0, NO_OUTPUTS},
+    {0x4013, "trcextout3", 0, NO_OUTPUTS},
+    {0x4018, "cti_trigout4", 0, NO_CTI},
+    {0x4019, "cti_trigout5", 0, NO_CTI},
+    {0x401a, "cti_trigout6", 0, NO_CTI},
+    {0x401b, "cti_trigout7", 0, NO_CTI},
+    {0x4024, "mem_access_checked", 0, NO_TAGS},
+    {0x4025, "mem_access_checked_rd", 0, NO_TAGS},
+    {0x4026, "mem_access_checked_wr", 0, NO_TAGS},
+    {0},
+};
+/* clang-format on */
+
+const Core arm_neoverse_n2 = {
+    .device = "neoverse-n2-pmu",
+    .description = "Neoverse N2 PMUv3, SPE and BRBE, for each CPU",
+    .timing = &neoverse_n2_timing,
+    .events = neoverse_n2_events,
+};
