@@ -20,6 +20,8 @@ static BlockInsn block_add_insn(Block *block, const Recipe *recipe)
         .length = recipe->length,
         .flags = recipe->flags,
         .form = recipe->form,
+        .element = recipe->element,
+        .flops = recipe->flops,
         .first_access = block->access_count,
         .first_uop = block->uop_count,
         .alignment = recipe->alignment,

@@ -24,7 +24,7 @@ typedef struct BlockInsn {
     uint16_t offset; /* from the block's first byte */
     uint8_t length;
     uint8_t flags;
-    uint8_t form;
+    uint8_t form, element, flops;
     uint8_t first_access; /* its load, then its store, in Retire.addresses */
     uint8_t first_uop;
     uint8_t uop_count;

@@ -70,6 +70,11 @@ static uint64_t budget_most_per_insn(Signals signals)
         return MIN(signals_count(signals), RECIPE_FACTS);
     case BANK_REQUESTS:
         return MAX_REQUESTS;
+    case BANK_OUTCOMES:
+        return signals_count(signals &
+                             SIGNAL_RANGE(FIXED_FLOPS, SCALABLE_FLOPS))
+                   ? RECIPE_MAX_FLOPS
+                   : 2;
     case BANK_DECODING:
     case BANK_PORTS:
         return MAX_SLOTS;

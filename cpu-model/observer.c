@@ -228,6 +228,20 @@ static void observe_outcomes(Timing *t, const BlockInsn *insn)
     }
 }
 
+static void observe_mix(Timing *t, const BlockInsn *insn, unsigned lanes)
+{
+    if (insn->element) {
+        t->counts[SIGNAL_ON_INT8 + (insn->element - ELEMENT_INT8)]++;
+        t->counts[insn->form & FORM_SCALABLE ? SIGNAL_SCALABLE_FLOPS
+                                             : SIGNAL_FIXED_FLOPS] +=
+            insn->flops;
+    }
+    if (insn->form & FORM_PREDICATED) {
+        t->counts[SIGNAL_EMPTY_PREDICATES + lanes % LANES_CUT]++;
+        t->counts[SIGNAL_CUT_LOADS] += lanes >= LANES_CUT;
+    }
+}
+
 void observe_retirement(Timing *t, const Block *block, const BlockInsn *insn,
                         const uint64_t *addresses)
 {
@@ -242,6 +256,7 @@ void observe_retirement(Timing *t, const Block *block, const BlockInsn *insn,
     }
     if (insn->flags & (INSN_LOADS | INSN_STORES) || insn->facts[0]) {
         facts_count(t->counts, block, insn, addresses, o->store_failed);
+        observe_mix(t, insn, o->lanes[insn - block->insns]);
     }
 }
 

@@ -22,12 +22,21 @@ typedef struct ObservedAccess {
     uint32_t translation; /* the cycles that the TLBs added */
 } ObservedAccess;
 
+/* How many lanes of a FORM_PREDICATED instruction were active. */
+enum {
+    LANES_NONE,
+    LANES_SOME,
+    LANES_ALL,
+    LANES_CUT = 4, /* added if a first-fault load left out some of them */
+};
+
 typedef struct Observer {
     /* A PMU sets these. */
     uint32_t slow_load_cycles;
     uint32_t late_cycles;
 
     uint64_t store_failed; /* generated code sets this for an exclusive store */
+    uint8_t lanes[BLOCK_MAX_INSNS]; /* and these, by place in the block */
 
     ObservedAccess access[2]; /* of the latest instruction, by AccessKind */
     ObservedAccess repeated[2];

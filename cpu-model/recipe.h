@@ -112,6 +112,18 @@ enum {
     FORM_RAISES = 1 << 6,      /* it calls by an exception */
 };
 
+/* The largest type that a vector or floating-point instruction works on. */
+typedef enum Element {
+    ELEMENT_NONE,
+    ELEMENT_INT8, /* and the next three sizes */
+    ELEMENT_HALF = ELEMENT_INT8 + 4,
+    ELEMENT_SINGLE,
+    ELEMENT_DOUBLE,
+} Element;
+
+/* Eight halves, each multiplied and added. */
+#define RECIPE_MAX_FLOPS 16
+
 #define RECIPE_SOURCES 4
 #define RECIPE_RESULTS 2
 #define RECIPE_FACTS 2
@@ -120,6 +132,8 @@ typedef struct Recipe {
     uint8_t length;
     uint8_t flags;
     uint8_t form;
+    uint8_t element;
+    uint8_t flops; /* for a scalable vector, in each 128 bits */
     uint8_t operation;
     uint8_t sources[RECIPE_SOURCES];
     uint8_t results[RECIPE_RESULTS];

@@ -36,6 +36,7 @@ void retire_insn(Retire *r, Signal kind, uint64_t next_pc)
     r->last.next_pc = next_pc;
     r->last.level = block->level;
     r->last.kind = kind;
+    r->last.place = insn - block->insns;
     r->last.flags = insn->flags;
     r->last.form = insn->form;
     memcpy(r->last.facts, insn->facts, sizeof(insn->facts));

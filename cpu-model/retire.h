@@ -36,6 +36,7 @@ typedef struct RetiredInsn {
     uint8_t level;
     uint8_t kind; /* of branch, as a Signal */
     uint8_t flags, form;
+    uint8_t place; /* in its block */
     uint8_t facts[RECIPE_FACTS];
     ObservedAccess access[2]; /* by AccessKind, in the model tier */
 } RetiredInsn;

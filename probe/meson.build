@@ -21,6 +21,7 @@ probe_x86_sources = files(
 probe_arm_sources = files(
   'arm/hooks.c',
   'arm/recipes-memory.c',
+  'arm/recipes-mix.c',
   'arm/recipes-sve.c',
   'arm/recipes-vector.c',
   'arm/recipes.c',

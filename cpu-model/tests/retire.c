@@ -265,6 +265,10 @@ int main(int argc, char **argv)
                          &neoverse_n1_timing, test_blocks_do_not_matter);
     g_test_add_data_func("/retire/signals-agree/icelake", &icelake_timing,
                          test_signals_agree);
+    g_test_add_data_func("/retire/blocks-do-not-matter/neoverse-n2",
+                         &neoverse_n2_timing, test_blocks_do_not_matter);
+    g_test_add_data_func("/retire/signals-agree/neoverse-n2",
+                         &neoverse_n2_timing, test_signals_agree);
     g_test_add_data_func("/retire/signals-agree/neoverse-n1",
                          &neoverse_n1_timing, test_signals_agree);
     return g_test_run();

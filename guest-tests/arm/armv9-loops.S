@@ -55,6 +55,37 @@ sve_round:
     add z8.s, z8.s, z8.s
 repeat access_by_sve
 
+begin mix_types
+    ptrue p0.b
+1:  fadd h0, h0, h0
+    fmul s0, s0, s0
+    fmadd d0, d0, d0, d0
+    fcmp d0, d0
+    fmov d1, d0
+    fadd v0.8h, v0.8h, v0.8h
+    fmla v0.4s, v0.4s, v0.4s
+    fmul v0.2s, v0.2s, v0.s[0]
+    fdiv v0.2d, v0.2d, v0.2d
+    scvtf v0.4s, v0.4s
+    fmla z0.h, p0/m, z0.h, z0.h
+    fadd z0.d, z0.d, z0.d
+    add v0.16b, v0.16b, v0.16b
+    uaddl v0.8h, v0.8b, v0.8b
+    mul v0.4s, v0.4s, v0.4s
+    ushr v0.2d, v0.2d, #1
+    orr v0.16b, v1.16b, v2.16b
+    add z0.b, z0.b, z0.b
+    mul z0.s, p0/m, z0.s, z0.s
+    cmpeq p1.s, p0/z, z0.s, z1.s
+    eor z0.d, z1.d, z2.d
+repeat mix_types
+
+begin load_to_a_fault
+    ptrue p0.b
+1:  setffr
+    ldff1b z0.b, p0/z, [x1]
+repeat load_to_a_fault
+
 begin call_signed
     paciasp
     stp x29, x30, [sp, #-16]!

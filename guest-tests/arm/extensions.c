@@ -5,6 +5,7 @@
  */
 #include <signal.h>
 #include <sys/auxv.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -16,6 +17,9 @@
 /* Eight SVE instructions and one other come first. Vectors have 16 bytes. */
 Loop access_by_sve;
 extern const uint32_t sve_round[];
+
+/* Arithmetic of every type; a first-fault load of 16 bytes. */
+Loop mix_types, load_to_a_fault;
 
 /* Each round has a signed call, and a leaf of two instructions. */
 Loop call_signed, signed_leaf;
@@ -29,6 +33,9 @@ enum {
     SCATTERED = 0x80,
     SVE_128 = 0x28,
 };
+
+#define NOT_ALL_LANES (1 << 17)
+#define NO_LANES (1 << 18)
 
 #define ACCESSES 17
 #define LOADS 11
@@ -64,16 +71,65 @@ static const struct {
 static _Alignas(256) char data[512];
 static char *const middle = data + 256;
 
-static uint64_t count(uint64_t event, Loop *loop, uint64_t rounds)
+static uint64_t count_at(uint64_t event, Loop *loop, uint64_t rounds,
+                         void *address)
 {
     struct perf_event_attr attr = event_attr(PERF_TYPE_RAW, event);
     int fd = event_open(&attr, -1);
     uint64_t counted;
 
-    run_enabled(fd, loop, rounds, middle);
+    run_enabled(fd, loop, rounds, address);
     counted = event_read(fd);
     close(fd);
     return counted;
+}
+
+static uint64_t count(uint64_t event, Loop *loop, uint64_t rounds)
+{
+    return count_at(event, loop, rounds, middle);
+}
+
+TEST(types, ARMV9)
+{
+    static const uint64_t each_round[][2] = {
+        {0x8014, 3},      {0x8018, 4},
+        {0x801c, 4},      {0x80e3, 2},
+        {0x80e7, 1},      {0x80eb, 3},
+        {0x80ef, 1},      {0x80c1, 1 + 1 + 2 + 8 + 8 + 2 + 2},
+        {0x80c0, 16 + 2},
+    };
+
+    for (size_t i = 0; i < ARRAY_SIZE(each_round); i++) {
+        CHECK_EQ(count(each_round[i][0], mix_types, 1000),
+                 1000 * each_round[i][1]);
+    }
+}
+
+/* Of a round's 16 predicates two are empty and two partial. */
+TEST(predicates, ARMV9)
+{
+    struct perf_event_attr attr = profile_attr(0);
+    char *edge = (char *)fresh_pages(2) + getpagesize();
+    uint64_t empty = 0;
+    Profile profile;
+    Sample s;
+
+    CHECK_EQ(count(0x8075, access_by_sve, 1000), 2 * 1000);
+    CHECK_EQ(count(0x8077, access_by_sve, 1000), 2 * 1000);
+    CHECK_EQ(count(0x8076, access_by_sve, 1000), 12 * 1000);
+    MUST(munmap(edge, getpagesize()));
+    CHECK_EQ(count_at(0x80bd, load_to_a_fault, 1000, edge - 16), 0);
+    CHECK_EQ(count_at(0x80bd, load_to_a_fault, 1000, edge - 15), 1000);
+
+    attr.config1 = NOT_ALL_LANES;
+    profile = profile_open(attr);
+    run_enabled(profile.fd, access_by_sve, SPE_PERIOD, middle);
+    for (int i = 0; i < 4; i++) {
+        CHECK(profile_next(&profile, &s), "a sample is missing");
+        empty += !!(s.events & NO_LANES);
+    }
+    CHECK(!profile_next(&profile, &s), "a full predicate passed the filter");
+    CHECK_EQ(empty, 2);
 }
 
 TEST(sve_counts, ARMV9)

@@ -21,7 +21,7 @@ foreach name, program : {
   },
   'spe': {'sources': files('spe.c', 'loops.S', 'support.c') + arm_patterns + arm_profile},
   'brbe': {'sources': files('brbe.c', 'loops.S', 'support.c') + arm_profile},
-  'extensions': {'sources': files('extensions.c', 'armv9-loops.S', 'loops.S') + arm_profile},
+  'extensions': {'sources': files('extensions.c', 'armv9-loops.S', 'loops.S', 'support.c') + arm_profile},
   'arm-workload': {'sources': files('workload.c', 'loops.S'), 'harness': false},
   'arm-random-programs': {
     'sources': files('random-programs.c', 'recorder.c'),

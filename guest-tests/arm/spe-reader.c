@@ -37,6 +37,7 @@ static bool take_packet(Sample *sample, uint8_t header, uint64_t payload)
         sample->subclass = payload;
         return true;
     case 0x52:
+    case 0x62:
         sample->events = payload;
         return true;
     case 0x43:

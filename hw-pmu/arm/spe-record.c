@@ -18,6 +18,7 @@ enum {
     PACKET_ACCESS = 0x49,
     PACKET_BRANCH = 0x4a,
     PACKET_EVENTS = 0x52,
+    PACKET_MORE_EVENTS = 0x62,
     PACKET_CONTEXT = 0x64, /* of EL1, and the next of EL2 */
     PACKET_TIMESTAMP = 0x71,
     PACKET_TOTAL_LATENCY = 0x98,
@@ -86,6 +87,12 @@ SpeSample spe_sample_of(const Retire *r)
     }
     if (insn->kind != SIGNAL_NOT_BRANCH && r->mispredicted) {
         sample.events |= SPE_EVENT_MISPREDICTED;
+    }
+    if (insn->form & FORM_PREDICATED) {
+        unsigned lanes = r->timing.observer.lanes[insn->place] % LANES_CUT;
+
+        sample.events |= (lanes != LANES_ALL ? SPE_EVENT_NOT_ALL_LANES : 0) |
+                         (lanes == LANES_NONE ? SPE_EVENT_NO_LANES : 0);
     }
     sample.events |=
         (insn->kind == SIGNAL_COND_NOT_TAKEN ? SPE_EVENT_NOT_TAKEN : 0) |
@@ -194,7 +201,9 @@ void spe_encode(SpeRecord *record, const SpeSample *sample,
     }
     spe_put_latency(record, PACKET_ISSUE_LATENCY, sample->wait);
     spe_put_latency(record, PACKET_TOTAL_LATENCY, sample->latency);
-    spe_put(record, PACKET_EVENTS, sample->events);
+    spe_put(record,
+            sample->events > UINT16_MAX ? PACKET_MORE_EVENTS : PACKET_EVENTS,
+            sample->events);
     if (sample->access) {
         spe_put_access(record, sample, extras);
     } else if (insn->kind != SIGNAL_NOT_BRANCH) {

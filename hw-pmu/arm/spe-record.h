@@ -24,6 +24,8 @@ enum {
     SPE_EVENT_LLC_ACCESS = 1 << 8,
     SPE_EVENT_LLC_MISS = 1 << 9,
     SPE_EVENT_MISALIGNED = 1 << 11,
+    SPE_EVENT_NOT_ALL_LANES = 1 << 17,
+    SPE_EVENT_NO_LANES = 1 << 18,
 };
 
 /* All that the filters ask about. */

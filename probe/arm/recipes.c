@@ -207,8 +207,10 @@ void a64_recipe(Recipe *recipe, uint32_t insn)
         a64_memory_recipe(recipe, insn);
     } else if (a64_is(insn, A64_SVE)) {
         a64_sve_recipe(recipe, insn);
+        a64_note_sve_mix(recipe, insn);
     } else if (group % 8 == 7) {
         a64_vector_recipe(recipe, insn);
+        a64_note_vector_mix(recipe, insn);
     } else if (group % 8 == 5) {
         a64_register_recipe(recipe, insn);
         recipe_note(recipe, SIGNAL_INTEGER_INSNS);

@@ -16,6 +16,10 @@ void a64_memory_recipe(Recipe *recipe, uint32_t insn);
 void a64_vector_recipe(Recipe *recipe, uint32_t insn);
 void a64_sve_recipe(Recipe *recipe, uint32_t insn);
 
+/* Add the element and the flops to a recipe of the last two. */
+void a64_note_vector_mix(Recipe *recipe, uint32_t insn);
+void a64_note_sve_mix(Recipe *recipe, uint32_t insn);
+
 static inline unsigned a64_field(uint32_t insn, unsigned high, unsigned low)
 {
     return insn >> low & ((2u << (high - low)) - 1);

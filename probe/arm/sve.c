@@ -2,7 +2,8 @@
  * SVE's predicated loads and stores happen in helpers, so the ops of a block do
  * not show them. Each counts once, whatever its predicate. The address of a
  * contiguous one is that of its first element, and of a gather or scatter that
- * of its first active one.
+ * of its first active one. For the timing model's observer, each predicated
+ * instruction also notes how many of its lanes are active.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -116,4 +117,75 @@ void probe_arm_gen_sve_scatter(DisasContext *s, TCGv_i64 base, int zm,
         recipe_address(recipe, OPERAND_VECTOR + zm, OPERAND_NONE);
     }
     sve_note_access(s, address, size);
+}
+
+/* The power of two of the bytes in a lane. */
+static unsigned sve_lane_size(uint32_t insn)
+{
+    /* By a load's type, which says how it widens what it reads. */
+    static const uint8_t widened[16] = {0, 1, 2, 3, 3, 1, 2, 3,
+                                        3, 2, 2, 3, 3, 2, 1, 3};
+    unsigned group = a64_field(insn, 15, 13), size = a64_field(insn, 24, 23);
+    unsigned scattered =
+        2 + FIELD_EX64(sve_scatter_offsets(insn), SCATTER, WIDE_LANES);
+
+    switch (a64_field(insn, 31, 29)) {
+    case 4: /* LD1R, or a gather */
+        return a64_bit(insn, 22) && group >= 4 ? widened[4 * size + group % 4]
+                                               : scattered;
+    case 5:
+        return group / 2 == 1 || group == 5 ? widened[a64_field(insn, 24, 21)]
+                                            : size;
+    case 6:
+        return scattered;
+    case 7:
+        return group / 2 == 1 || group == 7 ? size + sve_narrowing(insn)
+                                            : scattered;
+    default:
+        return a64_field(insn, 23, 22);
+    }
+}
+
+/* Of a longer vector than N2's, this sees the first 64 bytes. */
+static TCGv_i64 sve_load_predicate(int number)
+{
+    TCGv_i64 predicate = tcg_temp_new_i64();
+
+    tcg_gen_ld_i64(predicate, tcg_env,
+                   offsetof(CPUARMState, vfp.pregs[number]));
+    return predicate;
+}
+
+#define LANES_OF(s) \
+    PROBE_AT(retire.timing.observer.lanes[(s)->base.num_insns - 1])
+
+void probe_arm_gen_sve_lanes(DisasContext *s)
+{
+    static const uint64_t lanes[4] = {UINT64_MAX, UINT64_MAX / 3,
+                                      UINT64_MAX / 15, UINT64_MAX / 255};
+    uint64_t all = lanes[sve_lane_size(s->insn) % 4] &
+                   MAKE_64BIT_MASK(0, MIN(MAX(s->vl, 16), 64));
+    TCGv_i64 active = sve_load_predicate(a64_field(s->insn, 12, 10));
+    TCGv_i64 full = tcg_temp_new_i64();
+
+    tcg_gen_andi_i64(active, active, all);
+    tcg_gen_setcondi_i64(TCG_COND_EQ, full, active, all);
+    tcg_gen_setcondi_i64(TCG_COND_NE, active, active, 0);
+    tcg_gen_add_i64(active, active, full);
+    tcg_gen_st8_i64(active, LANES_OF(s));
+    if (probe_gen_recipe(s->probe)->facts[1] == SIGNAL_FIRST_FAULT_LOADS) {
+        s->probe->before = sve_load_predicate(FFR_PRED_NUM);
+    }
+}
+
+void probe_arm_gen_sve_cut(DisasContext *s)
+{
+    TCGv_i64 cut = sve_load_predicate(FFR_PRED_NUM);
+    TCGv_i64 lanes = tcg_temp_new_i64();
+
+    tcg_gen_setcond_i64(TCG_COND_NE, cut, cut, s->probe->before);
+    tcg_gen_muli_i64(cut, cut, LANES_CUT);
+    tcg_gen_ld8u_i64(lanes, LANES_OF(s));
+    tcg_gen_or_i64(lanes, lanes, cut);
+    tcg_gen_st8_i64(lanes, LANES_OF(s));
 }

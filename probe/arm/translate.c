@@ -67,7 +67,9 @@ void probe_arm_gen_insn(DisasContext *s)
     if (recipe) {
         a64_recipe(recipe, s->insn);
     }
-    if (a64_is_pmu_access(s->insn)) {
+    if (recipe && recipe->form & FORM_PREDICATED) {
+        probe_arm_gen_sve_lanes(s);
+    } else if (a64_is_pmu_access(s->insn)) {
         probe_gen_careful(gen);
     } else if (recipe && a64_is_prefetch(s->insn)) {
         probe_gen_prefetch(gen, probe_arm_gen_prefetch_address(s), false);
@@ -89,7 +91,12 @@ void probe_arm_gen_insn(DisasContext *s)
 
 void probe_arm_gen_insn_done(DisasContext *s)
 {
-    if (s->probe && a64_is_store_exclusive(s->insn)) {
+    const Recipe *recipe = probe_gen_recipe(s->probe);
+
+    if (recipe && recipe->form & FORM_PREDICATED &&
+        recipe->facts[1] == SIGNAL_FIRST_FAULT_LOADS) {
+        probe_arm_gen_sve_cut(s);
+    } else if (s->probe && a64_is_store_exclusive(s->insn)) {
         probe_gen_store_status(s->probe,
                                cpu_reg(s, extract32(s->insn, A64_RM, 5)));
     }

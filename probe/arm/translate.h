@@ -24,6 +24,11 @@ void probe_arm_gen_sve_access(DisasContext *s, TCGv_i64 base, int offset,
 void probe_arm_gen_sve_scatter(DisasContext *s, TCGv_i64 base, int zm,
                                int scale, unsigned size);
 
+/* Before a predicated instruction that is modelled; after a first-fault load.
+ */
+void probe_arm_gen_sve_lanes(DisasContext *s);
+void probe_arm_gen_sve_cut(DisasContext *s);
+
 /* The block leaves by goto_tb number @exit, @diff bytes from s->pc_curr. */
 void probe_arm_gen_goto_tb(DisasContext *s, int exit, int64_t diff);
 

@@ -47,6 +47,8 @@ struct ProbeGen {
     TCGOp *first_start; /* the insn_start of the first instruction */
     uint64_t last_pc;
     TCGv_ptr scratch; /* for code in the middle of the block */
+    TCGv_i64
+        before; /* for the target, from before an instruction to after it */
     int exit_count;
     ExitSite exits[PROBE_MAX_EXITS];
 
