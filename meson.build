@@ -198,7 +198,7 @@ firmware = custom_target(
   kwargs: cached_step + installed,
 )
 
-foreach arch, boards : {'x86_64': ['icelake'], 'aarch64': ['coresight', 'armv9']}
+foreach arch, boards : {'x86_64': ['icelake', 'sapphirerapids', 'alderlake'], 'aarch64': ['coresight', 'armv9']}
   tests = custom_target(
     input: guest[arch]['tests'],
     output: [f'tests-@arch@.img', f'tests-@arch@.ini'],

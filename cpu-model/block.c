@@ -63,6 +63,7 @@ static void block_add_uops(Block *block, BlockInsn *insn, Uop *uops,
     insn->stall = core->in_order ? block_stall(recipe, core) : 0;
     block->uop_count += insn->uop_count;
     block->slots += slots;
+    block->heavy += insn->slots > 1 ? insn->slots : 0;
     block->stall += insn->stall;
     block->microcoded |= insn->slots > MAX_DECODED_SLOTS;
 }

@@ -58,6 +58,7 @@ typedef struct Block {
     uint16_t size;
     uint16_t uop_count;
     uint16_t slots; /* those of all its operations, in ticks */
+    uint16_t heavy; /* in slots, those of the instructions that take several */
     uint16_t stall;
     uint8_t level;
     bool modelled, in_order;

@@ -1,5 +1,5 @@
 /*
- * A kind of core, as data. cores.c has the timing of each kind. The row that
+ * A kind of core, as data. cores/ has the timing of each kind. The row that
  * names its device and its events lies with its PMU, in hw-pmu/.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
@@ -93,13 +93,18 @@ typedef struct CoreTiming {
     uint64_t size[TIMING_STORES]; /* bytes of a cache, entries of a TLB */
 } CoreTiming;
 
-extern const CoreTiming icelake_timing, neoverse_n1_timing, neoverse_n2_timing;
+extern const CoreTiming icelake_timing, golden_cove_timing, gracemont_timing;
+extern const CoreTiming neoverse_n1_timing, neoverse_n2_timing;
 
 typedef struct Core {
     const char *device; /* the QOM type that gives a CPU this core's PMU */
     const char *description;
     const CoreTiming *timing;
     const PmuEvent *events;
+    const struct Core *small; /* the kind beside it in a hybrid, or NULL */
+
+    /* For the table of boards. Those that it lacks are NULL. */
+    const char *name, *samples, *branches, *topdown;
 } Core;
 
 /* The event with exactly this code, or NULL. */

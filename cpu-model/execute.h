@@ -39,6 +39,17 @@ ALWAYS_INLINE uint64_t execute_await(const Pipeline *p, const Uop *uop,
 uint64_t execute_access(Timing *t, const Uop *uop, uint64_t address,
                         uint64_t issue, uint64_t start);
 
+/* The same. Retirement waits for the ordered @uop between these times. */
+void execute_count_ordered(Timing *t, const Uop *uop, uint64_t from,
+                           uint64_t until);
+
+/* Retirement waits for an access from @from, if that is sooner, @until. */
+ALWAYS_INLINE void execute_await_access(Pipeline *p, uint64_t from,
+                                        uint64_t until)
+{
+    p->accessed += later(from, until) - from;
+}
+
 /* Each of these returns the time from which the operation's latency runs. */
 
 ALWAYS_INLINE uint64_t execute_load(Timing *t, const Uop *uop, Flight *f,
@@ -70,7 +81,9 @@ ALWAYS_INLINE uint64_t execute_load(Timing *t, const Uop *uop, Flight *f,
         t->memory.last.blocked = follows_store && wider && forwarded > time;
     }
     arrival ^= -(uint64_t)follows_store & (arrival ^ forwarded);
-    return later(later(time, arrival), p->ready[uop->sources[2]]);
+    time = later(later(time, arrival), p->ready[uop->sources[2]]);
+    execute_await_access(p, f->clock + uop->slots, time + uop->latency);
+    return time;
 }
 
 /* A store that misses needs a fill buffer to retire, but not its line. */
@@ -91,7 +104,11 @@ ALWAYS_INLINE uint64_t execute_store(Timing *t, const Uop *uop, Flight *f,
     stores->times[place] = f->start;
     stores->last_bytes[place] = uop->last_byte;
     if (__builtin_expect(unknown, 0)) {
-        return later(f->start, execute_access(t, uop, address, f->issue, time));
+        time = later(f->start, execute_access(t, uop, address, f->issue, time));
+        execute_await_access(
+            p, later(f->clock + uop->slots, f->start + uop->latency),
+            time + uop->latency);
+        return time;
     }
     if (observed) {
         t->memory.last = (AccessCost){.translated = time};
@@ -102,10 +119,13 @@ ALWAYS_INLINE uint64_t execute_store(Timing *t, const Uop *uop, Flight *f,
 ALWAYS_INLINE uint64_t execute_prefetch(Timing *t, const Uop *uop, Flight *f)
 {
     Pipeline *p = &t->pipeline;
+    uint64_t time;
 
     f->start = execute_await(p, uop, 0,
                              execute_port(&p->loads_free, f->issue, uop->busy));
-    return execute_access(t, uop, *f->addresses++, f->issue, f->start);
+    time = execute_access(t, uop, *f->addresses++, f->issue, f->start);
+    execute_await_access(p, f->clock + uop->slots, time + uop->latency);
+    return time;
 }
 
 ALWAYS_INLINE uint64_t execute_general(Timing *t, const Uop *uop, Flight *f)
@@ -123,6 +143,7 @@ ALWAYS_INLINE uint64_t execute_general(Timing *t, const Uop *uop, Flight *f)
     if (__builtin_expect(uses->order, 0)) {
         time = later(time, later(f->clock, t->memory.stored));
         p->loads_free = time + uop->latency;
+        execute_count_ordered(t, uop, f->clock + uop->slots, p->loads_free);
         f->issue = uses->order == ORDER_ALL ? p->loads_free : f->issue;
     }
     return f->start = time;

@@ -62,19 +62,18 @@ static void frontend_delay(Timing *t, Signal share, uint64_t slots)
     pipeline_delay(&t->pipeline, slots);
 }
 
-/* While the window is full, a wait for code costs nothing. */
-static void frontend_stall(Timing *t, Signal cause, uint32_t cycles)
+/* While the window is full, a wait for code costs nothing. Returns the cost. */
+static uint32_t frontend_stall(Timing *t, Signal cause, uint32_t cycles)
 {
     Pipeline *p = &t->pipeline;
     uint64_t end = p->issue + ticks(cycles);
 
     p->issue = later(p->issue, p->window[p->oldest]);
-    if (end > p->issue) {
-        cycles = (end - p->issue) / TICKS_PER_CYCLE;
-        t->counts[cause] += cycles;
-        t->frontend.late_cycles += cycles;
-        frontend_delay(t, SIGNAL_FRONTEND_SLOTS, cycles * t->core.width);
-    }
+    cycles = (later(end, p->issue) - p->issue) / TICKS_PER_CYCLE;
+    t->counts[cause] += cycles;
+    t->frontend.late_cycles += cycles;
+    frontend_delay(t, SIGNAL_FRONTEND_SLOTS, cycles * t->core.width);
+    return cycles;
 }
 
 static void frontend_read_line(Timing *t, uint64_t address, uint64_t line)
@@ -84,8 +83,11 @@ static void frontend_read_line(Timing *t, uint64_t address, uint64_t line)
 
     frontend_lose(f, cache_add(&f->l1, line, 0));
     f->late_causes |= LATE(L1) | (cost.source == SOURCE_L2 ? 0 : LATE(L2));
-    frontend_stall(t, SIGNAL_CODE_CACHE_STALLS,
-                   cost.latency - t->core.latency[SOURCE_L1]);
+    t->counts[cost.source == SOURCE_L2       ? SIGNAL_CODE_L2_STALLS
+              : cost.source == SOURCE_MEMORY ? SIGNAL_CODE_MEMORY_STALLS
+                                             : SIGNAL_CODE_LLC_STALLS] +=
+        frontend_stall(t, SIGNAL_CODE_CACHE_STALLS,
+                       cost.latency - t->core.latency[SOURCE_L1]);
 }
 
 /* Decoding goes on from the previous line, or from a branch, or else begins. */

@@ -326,6 +326,16 @@ void memory_flush(Timing *t, uint64_t address)
     }
 }
 
+/* @signal is for a clean line, and the one after it for a dirty one. */
+static void memory_count_snoop(Timing *t, uint64_t line, Signal signal)
+{
+    const uint64_t *l1 = cache_find(&t->memory.l1, line);
+    const uint64_t *l2 = cache_find(&t->memory.l2, line);
+    bool dirty = (l1 && *l1 & CACHE_DIRTY) || (l2 && *l2 & CACHE_DIRTY);
+
+    t->counts[l1 || l2 ? signal + dirty : SIGNAL_SNOOPS_MISSED]++;
+}
+
 bool memory_read_mail(Timing *t)
 {
     const GArray *mail = llc_take_mail(&t->memory.member);
@@ -337,8 +347,10 @@ bool memory_read_mail(Timing *t)
         t->memory.lost[letter.line % LOST_LINES] =
             (LostLine){letter.line, t->pipeline.clock};
         if (letter.kind == LETTER_DROP) {
+            memory_count_snoop(t, letter.line, SIGNAL_SNOOPS_DROPPED);
             memory_drop(t, letter.line);
         } else if (letter.kind == LETTER_SHARE) {
+            memory_count_snoop(t, letter.line, SIGNAL_SNOOPS_SHARED);
             memory_share(t, letter.line);
         } else {
             frontend_drop(&t->frontend, letter.line);

@@ -62,8 +62,9 @@ static void observe_load(Timing *t, const UopTimes *times)
 }
 
 /* Of the ports that can run an operation, the least used one does. */
-static void observe_port(Timing *t, unsigned ports)
+static void observe_port(Timing *t, Operation operation)
 {
+    unsigned ports = t->core.operations[operation].ports;
     uint64_t *uses = t->observer.port_uses;
     unsigned best = __builtin_ctz(ports);
 
@@ -74,6 +75,8 @@ static void observe_port(Timing *t, unsigned ports)
     }
     uses[best]++;
     t->counts[SIGNAL_FIRST_PORT + best]++;
+    t->counts[SIGNAL_FIRST_FP_PORT + best] +=
+        operation >= OP_FP_ADD && operation < OP_COMPLEX;
 }
 
 /* Returns how many operations the ports start for it. */
@@ -83,17 +86,17 @@ static unsigned observe_work(Timing *t, const Uop *uop, const UopTimes *times)
 
     for (unsigned i = 0; i < cost->busy; i++) {
         if (t->observed_ports) {
-            observe_port(t, cost->ports);
+            observe_port(t, uop->operation);
         }
         timeline_pulse(&t->timeline, GAUGE_EXECUTED,
                        times->start + (i ? i * uop->latency / cost->busy : 0));
     }
     if (cost->divider) {
         timeline_mark(&t->timeline, GAUGE_DIVIDER, times->start, times->ready);
-    }
-    if (cost->divider && uop->operation >= OP_FP_DIVIDE) {
-        timeline_mark(&t->timeline, GAUGE_FP_DIVIDER, times->start,
-                      times->ready);
+        timeline_mark(&t->timeline,
+                      uop->operation < OP_FP_DIVIDE ? GAUGE_INTEGER_DIVIDER
+                                                    : GAUGE_FP_DIVIDER,
+                      times->start, times->ready);
     }
     if (uop->operation == OP_ATOMIC) {
         uint64_t from = MIN(times->oldest, times->start);
@@ -295,6 +298,8 @@ bool observe_insn(Timing *t, const Block *block, const BlockInsn *insn,
         uops = &fused;
         slots = 0;
     }
+    t->counts[SIGNAL_FUSED_BRANCHES] += insn->flags & INSN_FOLLOWS && !slots;
+    t->pipeline.heavy += slots > 1 ? slots : 0;
     if (insn->offset == 0) {
         observe_fetch(t, pc);
     }
@@ -325,6 +330,8 @@ bool observe_repeat(Timing *t, AccessKind kind, uint64_t address)
     uop = uop_of_string(kind, &t->core);
     observe_uop(t, &uop, &address, GAUGE_FROM_MICROCODE);
     t->counts[SIGNAL_MICROCODE_SLOTS] += t->core.width;
+    t->counts[SIGNAL_REPEATED_LINES]++;
+    t->pipeline.heavy += t->core.width;
     access->cost = t->memory.last;
     return true;
 }

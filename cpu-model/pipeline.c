@@ -65,6 +65,21 @@ void pipeline_init(Pipeline *p, const CoreTiming *core)
     }
 }
 
+static void pipeline_account_parts(Timing *t, uint64_t waited)
+{
+    Pipeline *p = &t->pipeline;
+    uint64_t accessed = p->accessed / p->slot;
+    uint64_t wrong = MIN(accessed, p->wrong_accesses);
+
+    t->counts[SIGNAL_HEAVY_SLOTS] += p->heavy;
+    t->counts[SIGNAL_MEMORY_SLOTS] += accessed - wrong;
+    p->heavy = 0;
+    p->accessed -= accessed * p->slot;
+    p->wrong_accesses -= wrong;
+    p->waited_lately += waited;
+    p->accessed_lately += accessed;
+}
+
 /*
  * Delays were counted as they came. Any other slot in which nothing retired is
  * the backend's, unless it stands for the wrong path. How often this is called
@@ -86,12 +101,14 @@ void pipeline_account(Timing *t)
     p->useful += retired;
     p->retired = 0;
     p->accounted = now;
+    pipeline_account_parts(t, waited);
 }
 
 /*
  * The wait for the branch has passed on the clock as the backend's, and counts
  * cannot fall. So as many of its next slots are bad speculation instead. The
- * wrong path can fill the window and no more.
+ * wrong path can fill the window and no more. Accesses give up the share that
+ * they had in the waits before it.
  */
 void pipeline_take_wrong_path(Timing *t, uint64_t resolved)
 {
@@ -100,6 +117,10 @@ void pipeline_take_wrong_path(Timing *t, uint64_t resolved)
 
     pipeline_account(t);
     p->wrong_path = MIN(p->wrong_path + slots, p->size);
+    p->wrong_accesses = MIN(p->wrong_accesses + slots * p->accessed_lately /
+                                                    later(p->waited_lately, 1),
+                            p->wrong_path);
+    p->waited_lately = p->accessed_lately = 0;
 }
 
 void pipeline_rewind_window(Pipeline *p)

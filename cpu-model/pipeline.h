@@ -53,6 +53,12 @@ typedef struct Pipeline {
     uint64_t useful;     /* and those of them that retired */
     uint64_t wrong_path; /* slots that the backend's next waits stand for */
 
+    /* Like .retired and .wrong_path, for TopDown's second level. */
+    uint64_t heavy;    /* in slots */
+    uint64_t accessed; /* ticks in which the oldest operation was an access */
+    uint64_t wrong_accesses;
+    uint64_t waited_lately, accessed_lately; /* since the last wrong path */
+
     PortUses uses[OPERATIONS];
     /* When each recent operation retired. */
     uint64_t window[WINDOW_TRAVEL + BLOCK_MAX_UOPS + CORE_MAX_WINDOW];

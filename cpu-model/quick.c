@@ -62,6 +62,7 @@ quick_in_parts(Retire *r, const Block *block, uint64_t next_pc, Signal kind)
         return;
     }
     t->pipeline.retired += block->slots;
+    t->pipeline.heavy += block->heavy;
     ready = quick_execute_lines(r, block);
     timing_set_leads(t, block->insns[block->insn_count - 1].flags & INSN_LEADS);
     r->mispredicted = kind != SIGNAL_NOT_BRANCH &&
@@ -84,6 +85,7 @@ ALWAYS_INLINE void quick_whole(Retire *r, const Block *block, uint64_t next_pc,
         return;
     }
     t->pipeline.retired += block->slots;
+    t->pipeline.heavy += block->heavy;
     ready = execute(t, block_uops(block), block->uop_count, r->addresses, NULL);
     r->mispredicted = execute_branch(t, kind, r->pc + block->last_offset,
                                      r->pc + block->size, next_pc, ready);

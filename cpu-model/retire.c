@@ -150,6 +150,30 @@ void retire_settle(Retire *r)
     }
 }
 
+/* The backend's parts can be a little ahead of it, and no count may fall. */
+static void retire_derive_parts(uint64_t *counts, const CoreTiming *core)
+{
+    uint64_t decoding = counts[SIGNAL_FRONTEND_SLOTS], others;
+
+    counts[SIGNAL_CLEARED_SLOTS] =
+        counts[SIGNAL_CODE_CLEARS] * core->recovery * core->width;
+    counts[SIGNAL_MISPREDICTED_SLOTS] =
+        counts[SIGNAL_BAD_SPECULATION_SLOTS] - counts[SIGNAL_CLEARED_SLOTS];
+    for (int i = 0; i <= SIGNAL_RESTEER_SLOTS - SIGNAL_CODE_CACHE_SLOTS; i++) {
+        counts[SIGNAL_CODE_CACHE_SLOTS + i] =
+            counts[SIGNAL_CODE_CACHE_STALLS + i] * core->width;
+        decoding -= counts[SIGNAL_CODE_CACHE_SLOTS + i];
+    }
+    counts[SIGNAL_DECODING_SLOTS] = decoding;
+    counts[SIGNAL_ORDERED_SLOTS] =
+        (counts[SIGNAL_PAUSE_CYCLES] + counts[SIGNAL_FENCE_CYCLES]) *
+        core->width;
+    others = counts[SIGNAL_MEMORY_SLOTS] + counts[SIGNAL_ORDERED_SLOTS];
+    counts[SIGNAL_CORE_SLOTS] = later(counts[SIGNAL_CORE_SLOTS] + others,
+                                      counts[SIGNAL_BACKEND_SLOTS]) -
+                                others;
+}
+
 static void retire_derive_time(uint64_t *counts, const CoreTiming *core)
 {
     uint64_t slots = 0, misses = 0, starved, blocked;
@@ -193,6 +217,11 @@ uint64_t retire_total(Retire *r, Signals signals, unsigned levels)
         if (bank == BANK_TIME &&
             signals & SIGNAL_RANGE(ISSUED_SLOTS, SLOTS) & SIGNALS_MEMBERS) {
             retire_derive_time(counts, &r->timing.core);
+        }
+        if (bank == BANK_TIME &&
+            signals_count(signals &
+                          SIGNAL_RANGE(MISPREDICTED_SLOTS, CORE_SLOTS))) {
+            retire_derive_parts(counts, &r->timing.core);
         }
         for (Signals rest = signals & SIGNALS_MEMBERS; rest; rest &= rest - 1) {
             total += counts[bank * BANK_SIZE + __builtin_ctzll(rest)];

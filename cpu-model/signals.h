@@ -103,7 +103,17 @@ typedef enum Signal {
     SIGNAL_NOPS,
     SIGNAL_PAUSES,
     SIGNAL_TLB_FLUSHES,
-    SIGNAL_INTEGER_INSNS,
+    /* From here on each target has its own. First x86's: */
+    SIGNAL_VECTOR_SUMS_128, /* of integers, as the next two are */
+    SIGNAL_VECTOR_SUMS_256,
+    SIGNAL_VECTOR_PRODUCTS_256,
+    SIGNAL_SHUFFLES,
+    SIGNAL_LOAD_FENCES,
+    SIGNAL_LINE_FLUSHES,
+    SIGNAL_DIVISIONS,
+    SIGNAL_FP_DIVISIONS, /* and roots */
+    /* Arm's: */
+    SIGNAL_INTEGER_INSNS = SIGNAL_VECTOR_SUMS_128,
     SIGNAL_SIMD_INSNS,
     SIGNAL_SCALAR_FP_INSNS,
     SIGNAL_CRYPTO_INSNS,
@@ -186,12 +196,21 @@ typedef enum Signal {
     SIGNAL_PARTIAL_PREDICATES,
     SIGNAL_FULL_PREDICATES,
     SIGNAL_CUT_LOADS,
+    SIGNAL_FUSED_BRANCHES,
+    SIGNAL_REPEATED_LINES, /* that string operations read or wrote */
+    /* Letters from other CPUs, by what became of the line. */
+    SIGNAL_SNOOPS_MISSED,
+    SIGNAL_SNOOPS_DROPPED,
+    SIGNAL_SNOOPS_DROPPED_DIRTY,
+    SIGNAL_SNOOPS_SHARED,
+    SIGNAL_SNOOPS_SHARED_DIRTY,
 
     /* One for each bit of OperationCost.ports. */
     SIGNAL_FIRST_PORT = BANK_PORTS * BANK_SIZE,
     SIGNAL_LOAD_PORTS = SIGNAL_FIRST_PORT + 8,
     SIGNAL_STORE_ADDRESS_PORTS,
     SIGNAL_STORE_DATA_PORTS,
+    SIGNAL_FIRST_FP_PORT, /* the first eight again, for floating point */
 
     /* Issue slots. The first four share out all of the time. */
     SIGNAL_RETIRING_SLOTS = BANK_TIME * BANK_SIZE,
@@ -200,6 +219,8 @@ typedef enum Signal {
     SIGNAL_BACKEND_SLOTS,
     SIGNAL_WRONG_PATH_SLOTS, /* bad speculation, before the branch was known */
     SIGNAL_DROPPED_SLOTS,    /* frontend slots that followed a misprediction */
+    SIGNAL_HEAVY_SLOTS,      /* retiring, of instructions that take several */
+    SIGNAL_MEMORY_SLOTS, /* backend, while the oldest operation is an access */
 
     /* Cycles in which nothing issued, by cause. */
     SIGNAL_CODE_CACHE_STALLS,
@@ -208,11 +229,29 @@ typedef enum Signal {
     SIGNAL_UNKNOWN_BRANCH_STALLS,
     SIGNAL_RESTEER_STALLS,
     SIGNAL_RECOVERY_STALLS,
+    SIGNAL_CODE_L2_STALLS, /* these three share out SIGNAL_CODE_CACHE_STALLS */
+    SIGNAL_CODE_LLC_STALLS,
+    SIGNAL_CODE_MEMORY_STALLS,
+
+    /* Cycles of ordered operations. */
+    SIGNAL_LOCK_CYCLES,
+    SIGNAL_PAUSE_CYCLES,
+    SIGNAL_FENCE_CYCLES, /* and of all that serialize */
 
     /* These are derived from the four shares when they are read. */
     SIGNAL_ISSUED_SLOTS, /* these three share out all of the time too */
     SIGNAL_STARVED_SLOTS,
     SIGNAL_BLOCKED_SLOTS,
+    SIGNAL_MISPREDICTED_SLOTS, /* these two share out bad speculation */
+    SIGNAL_CLEARED_SLOTS,
+    SIGNAL_CODE_CACHE_SLOTS, /* the slots of each of SIGNALS_FETCH_STALLS */
+    SIGNAL_CODE_TLB_SLOTS,
+    SIGNAL_SWITCH_SLOTS,
+    SIGNAL_UNKNOWN_BRANCH_SLOTS,
+    SIGNAL_RESTEER_SLOTS,
+    SIGNAL_DECODING_SLOTS, /* the rest of the frontend's */
+    SIGNAL_ORDERED_SLOTS,  /* with SIGNAL_MEMORY_SLOTS, the backend's */
+    SIGNAL_CORE_SLOTS,
     SIGNAL_BACKEND_CYCLES,
     SIGNAL_FED_CYCLES, /* all but the frontend's */
     SIGNAL_CYCLES,
@@ -232,7 +271,8 @@ typedef enum Signal {
 SIGNAL_FITS(TRACE_WRAPS, BANK_COUNTED);
 SIGNAL_FITS(FIRST_FAULT_LOADS, BANK_FACTS);
 SIGNAL_FITS(L2_INVALIDATIONS, BANK_REQUESTS);
-SIGNAL_FITS(CUT_LOADS, BANK_OUTCOMES);
+SIGNAL_FITS(SNOOPS_SHARED_DIRTY, BANK_OUTCOMES);
+SIGNAL_FITS(SLOTS, BANK_TIME);
 
 #define BRANCH_KINDS (SIGNAL_FAR_BRANCH + 1)
 #define TOPDOWN_SHARES 4
@@ -256,6 +296,7 @@ typedef uint64_t Signals;
 #define SIGNALS_BRANCHES SIGNAL_RANGE(COND_NOT_TAKEN, FAR_BRANCH)
 #define SIGNALS_BRANCH_MISSES SIGNAL_RANGE(MISSED_NOT_TAKEN, MISSED_RETURN)
 #define SIGNALS_FETCH_STALLS SIGNAL_RANGE(CODE_CACHE_STALLS, RESTEER_STALLS)
+#define SIGNALS_FETCH_SLOTS SIGNAL_RANGE(CODE_CACHE_SLOTS, RESTEER_SLOTS)
 
 /* @side is LOAD, STORE, FETCH, PREFETCH or RETIRED. */
 #define SIGNALS_L1_MISSES(side) SIGNAL_RANGE(side##_L2, side##_MEMORY)

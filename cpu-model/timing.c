@@ -148,3 +148,16 @@ uint64_t execute_access(Timing *t, const Uop *uop, uint64_t address,
     }
     return memory_access(t, &access);
 }
+
+void execute_count_ordered(Timing *t, const Uop *uop, uint64_t from,
+                           uint64_t until)
+{
+    uint64_t cycles = (later(from, until) - from) / TICKS_PER_CYCLE;
+
+    if (uop->operation == OP_ATOMIC) {
+        execute_await_access(&t->pipeline, from, until);
+    }
+    t->counts[uop->operation == OP_ATOMIC  ? SIGNAL_LOCK_CYCLES
+              : uop->operation == OP_PAUSE ? SIGNAL_PAUSE_CYCLES
+                                           : SIGNAL_FENCE_CYCLES] += cycles;
+}

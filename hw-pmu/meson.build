@@ -7,12 +7,15 @@ pmu_device_sources = files(
 
 intel_pmu_sources = files(
   'intel/bts.c',
-  'intel/cores.c',
+  'intel/cores/alderlake.c',
+  'intel/cores/golden-cove-events.c',
+  'intel/cores/gracemont-events.c',
+  'intel/cores/icelake-events.c',
+  'intel/cores/icelake.c',
+  'intel/cores/list.c',
   'intel/counters.c',
   'intel/cpuid.c',
   'intel/events.c',
-  'intel/icelake-events.c',
-  'intel/icelake.c',
   'intel/lbr.c',
   'intel/msr.c',
   'intel/pebs.c',

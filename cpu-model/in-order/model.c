@@ -66,8 +66,10 @@ bool in_order_counts(Signals signals)
         SIGNAL_RANGE(RETIRED_L1, RETIRED_LLC) | SIGNALS(RETIRED_MEMORY) |
             SIGNALS(SLOW_LOADS) | SIGNAL_RANGE(WALKED_LOADS, WALKED_STORES),
         SIGNAL_RANGE(MICROCODE_SLOTS, SPLIT_DECODES),
-        SIGNAL_RANGE(RETIRING_SLOTS, CODE_TLB_STALLS) |
-            SIGNAL_RANGE(RESTEER_STALLS, SLOTS),
+        SIGNAL_RANGE(RETIRING_SLOTS, DROPPED_SLOTS) |
+            SIGNAL_RANGE(MEMORY_SLOTS, CODE_TLB_STALLS) |
+            SIGNAL_RANGE(RESTEER_STALLS, RECOVERY_STALLS) |
+            SIGNAL_RANGE(ISSUED_SLOTS, SLOTS),
         GAUGE_SET(STALL, STALL_CORE, STALL_STORE),
     };
 
@@ -177,10 +179,12 @@ static void in_order_access(Timing *t, AccessKind kind, uint64_t address,
     } else if (kind == ACCESS_STORE) {
         stalls[STALL_STORE] += (line + page) / STORE_OVERLAP;
         t->pipeline.clock += ticks((line + page) / STORE_OVERLAP);
+        t->pipeline.accessed += ticks((line + page) / STORE_OVERLAP);
     } else {
         stalls[STALL_LOAD] += page;
         stalls[stall_of_source(cost->source)] += line;
         t->pipeline.clock += ticks(line + page);
+        t->pipeline.accessed += ticks(line + page);
     }
 }
 

@@ -160,13 +160,16 @@ static void test_target(const void *data)
 
 int main(int argc, char **argv)
 {
-    static Target neoverse_n2_target;
+    static Target golden_cove_target, neoverse_n2_target;
 
+    golden_cove_target = icelake_target;
+    golden_cove_target.board = golden_cove_target.cpu = "sapphirerapids";
     neoverse_n2_target = neoverse_n1_target;
     neoverse_n2_target.board = "armv9";
     neoverse_n2_target.cpu = "neoverse-n2";
     drive_init(&argc, &argv);
     g_test_add_data_func("/mca/icelake", &icelake_target, test_target);
+    g_test_add_data_func("/mca/golden-cove", &golden_cove_target, test_target);
     g_test_add_data_func("/mca/neoverse-n1", &neoverse_n1_target, test_target);
     g_test_add_data_func("/mca/neoverse-n2", &neoverse_n2_target, test_target);
     return g_test_run();

@@ -11,7 +11,7 @@
 #include <stdbool.h>
 
 #define RECORDER_SPE_INTERVAL 1024
-#define RECORDER_STACK_PERIOD 5003
+#define RECORDER_STACK_PERIOD 20011
 
 /*
  * Start the trace. Without the kernel there are no stacks, and the buffers of

@@ -4,6 +4,7 @@
 changes_x86 = {
   'auto-reload-read': [],
   'event-caps': ['preempt.c', 'topdown.c'],
+  'hybrid-fixes': ['topdown.c'],
   'metric-rollback-fix': ['topdown.c'],
   'pin-ctx': [],
   'sample-read-fix': ['topdown.c'],

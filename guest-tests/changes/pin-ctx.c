@@ -83,13 +83,15 @@ static void check_reservations(int group)
     }
 }
 
-TEST(twin_exits, "boards=icelake;coresight\n" NEEDS_PIN_CTX)
+TEST(twin_exits,
+     "boards=icelake;sapphirerapids;alderlake;coresight\n" NEEDS_PIN_CTX)
 {
     check_reservations(-1);
 }
 
 /* Here the breakpoints are scheduled with the CPU's PMU, which does not pin. */
-TEST(in_hardware_group, "boards=icelake\n" NEEDS_PIN_CTX)
+TEST(in_hardware_group,
+     "boards=icelake;sapphirerapids;alderlake\n" NEEDS_PIN_CTX)
 {
     struct perf_event_attr cycles =
         event_attr(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES);

@@ -3,8 +3,13 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
+#include <sched.h>
+#include <unistd.h>
+
 #include "guest-tests/changes/stress.h"
 #include "guest-tests/changes/topdown.h"
+
+#define E_CORES "/sys/devices/cpu_atom"
 
 /* Single, auto-reload or large PEBS, as the period and the fields fall. */
 static struct perf_event_attr make_pebs(void)
@@ -13,6 +18,10 @@ static struct perf_event_attr make_pebs(void)
         event_attr(PERF_TYPE_HARDWARE, one_in(2) ? PERF_COUNT_HW_INSTRUCTIONS
                                                  : PERF_COUNT_HW_CPU_CYCLES);
 
+    if (one_in(2) && access(E_CORES, F_OK) == 0) {
+        attr.config |= (uint64_t)event_pmu_type("cpu_atom")
+                       << PERF_PMU_TYPE_SHIFT;
+    }
     attr.precise_ip = 1 + pick(2);
     attr.freq = one_in(4);
     attr.sample_period = attr.freq ? 100 : 100000 + pick(100000);
@@ -37,10 +46,28 @@ const Kind board_kinds[] = {
     {},
 };
 
+static void check_e_core_recovered(void)
+{
+    struct perf_event_attr attr =
+        event_attr(event_pmu_type("cpu_atom"), BRANCHES);
+    int fd = event_open(&attr, -1);
+
+    event_enable(fd);
+    work();
+    CHECK(event_read(fd) >= 100000, "an E-core does not count");
+    close(fd);
+}
+
 void check_board_recovered(void)
 {
-    Topdown group = topdown_open(slots_attr());
+    Topdown group;
 
+    if (access(E_CORES, F_OK) == 0 &&
+        sched_getcpu() >= read_number(E_CORES "/cpus")) {
+        check_e_core_recovered();
+        return;
+    }
+    group = topdown_open(slots_attr());
     event_enable(group.leader);
     work();
     check_group_shares(&group);

@@ -21,7 +21,9 @@
 #define KMEMLEAK "/sys/kernel/debug/kmemleak"
 
 /* Without the changes, it would run into the bugs that they mend by chance. */
-#define STRESS_KEYS "boards=icelake;coresight\nkernels=patched;debug\n"
+#define STRESS_KEYS                                                       \
+    "boards=icelake;sapphirerapids;alderlake;coresight\nkernels=patched;" \
+    "debug\n"
 
 _Atomic pid_t worker_ids[MAX_WORKERS];
 int workers, cpus;

@@ -73,6 +73,7 @@ static bool passes(const Test *test)
     int status;
 
     if (child == 0) {
+        keep_to_p_cores();
         test->run();
         _exit(EXIT_SUCCESS);
     }

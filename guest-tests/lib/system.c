@@ -24,6 +24,25 @@ void pin_to_cpu(int cpu)
     MUST(sched_setaffinity(0, sizeof(set), &set));
 }
 
+void keep_to_p_cores(void)
+{
+    FILE *file = fopen("/sys/devices/cpu_core/cpus", "r");
+    char text[32] = "";
+    cpu_set_t set;
+
+    if (!file) {
+        return;
+    }
+    CHECK(fgets(text, sizeof(text), file), "there is no P-core");
+    fclose(file);
+    CPU_ZERO(&set);
+    /* They come first: "0" or "0-N". */
+    for (long cpu = labs(strtol(text + 1, NULL, 10)); cpu >= 0; cpu--) {
+        CPU_SET(cpu, &set);
+    }
+    MUST(sched_setaffinity(0, sizeof(set), &set));
+}
+
 void run_realtime(void)
 {
     struct sched_param param = {.sched_priority = 1};

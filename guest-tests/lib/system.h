@@ -10,6 +10,9 @@
 /* Keep the calling thread on one CPU. */
 void pin_to_cpu(int cpu);
 
+/* In a hybrid, keep it on the P-cores, whose PMU an event is for by default. */
+void keep_to_p_cores(void);
+
 /* Make the calling thread SCHED_FIFO, so that ordinary tasks leave it alone. */
 void run_realtime(void);
 

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
 foreach guest_arch, own : {
-  'x86_64': {'sources': x86_patterns, 'tests': 'icelake.tests', 'flags': []},
+  'x86_64': {'sources': x86_patterns, 'tests': ['icelake.tests', 'golden-cove.tests'], 'flags': []},
   'aarch64': {'sources': arm_patterns, 'tests': 'armv9.tests', 'flags': ['-march=armv8.2-a']},
 }
   guest_programs += {

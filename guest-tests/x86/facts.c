@@ -47,10 +47,23 @@ LOOP(hints, "prefetchnta (%%rdi); prefetcht0 63(%%rdi); prefetcht0 0;"
             "prefetcht1 (%%rdi); prefetcht2 (%%rdi); prefetcht2 64(%%rdi);"
             "prefetchw (%%rdi); nop; nopw 0(%%rax, %%rax); endbr64; pause")
 
+LOOP(integers,
+     "paddd %%xmm1, %%xmm0; psubusb %%xmm1, %%xmm0; psadbw %%xmm1, %%xmm0;"
+     "vpaddq %%ymm1, %%ymm1, %%ymm0; vpmulld %%ymm1, %%ymm1, %%ymm0;"
+     "vpmaddwd %%ymm1, %%ymm1, %%ymm0; pshufb %%xmm1, %%xmm0;"
+     "vpermq $1, %%ymm1, %%ymm0; lfence; mfence; clflush (%%rdi);"
+     /* None of these is counted. */
+     "pmullw %%xmm1, %%xmm0; pand %%xmm1, %%xmm0; addps %%xmm1, %%xmm0")
+
+LOOP(divisions, "mov $9, %%ax; divb %%al; divsd %%xmm1, %%xmm0;"
+                "sqrtps %%xmm1, %%xmm0; imul %%eax, %%eax; clflush (%%rdi)")
+
+static uint32_t pmu_type = PERF_TYPE_RAW;
+
 /* What the test's own code adds is the same for any number of passes. */
 static long count_in_a_pass(uint64_t code, void (*loop)(long passes))
 {
-    struct perf_event_attr attr = event_attr(PERF_TYPE_RAW, code);
+    struct perf_event_attr attr = event_attr(pmu_type, code);
     int fd = event_open(&attr, -1);
     uint64_t totals[3];
 
@@ -79,13 +92,34 @@ TEST(floating_point, "")
     CHECK_EQ(count_in_a_pass(0x10b1, arithmetic), 2);
 }
 
-TEST(locked_and_split, "")
+TEST(locked_and_split, "boards=icelake")
 {
     CHECK_EQ(count_in_a_pass(0x83d0, accesses), 11);
     CHECK_EQ(count_in_a_pass(0x21d0, accesses), 3);
     CHECK_EQ(count_in_a_pass(0x41d0, accesses), 4);
     CHECK_EQ(count_in_a_pass(0x42d0, accesses), 3);
     CHECK_EQ(count_in_a_pass(0x10f4, accesses), 1);
+}
+
+TEST(of_golden_cove, "boards=sapphirerapids")
+{
+    CHECK_EQ(count_in_a_pass(0x03e7, integers), 3);
+    CHECK_EQ(count_in_a_pass(0x0ce7, integers), 1);
+    CHECK_EQ(count_in_a_pass(0x80e7, integers), 2);
+    CHECK_EQ(count_in_a_pass(0x40e7, integers), 2);
+    CHECK_EQ(count_in_a_pass(0x20e0, integers), 1);
+    CHECK_EQ(count_in_a_pass(0x0f40, hints), 7);
+    CHECK_EQ(count_in_a_pass(0x102c, accesses), 1);
+}
+
+TEST(of_gracemont, "boards=alderlake")
+{
+    pmu_type = event_pmu_type("cpu_atom");
+    pin_to_cpu(2);
+    CHECK_EQ(count_in_a_pass(0x10c2, divisions), 1);
+    CHECK_EQ(count_in_a_pass(0x08c2, divisions), 2);
+    CHECK_EQ(count_in_a_pass(0xffe0, divisions), 1);
+    CHECK_EQ(count_in_a_pass(0x43d0, accesses), 4 + 3);
 }
 
 static void check_hints(void)
@@ -99,12 +133,12 @@ static void check_hints(void)
     CHECK_EQ(count_in_a_pass(0x40cc, hints), 1);
 }
 
-TEST(prefetches_and_nops, "")
+TEST(prefetches_and_nops, "boards=icelake")
 {
     check_hints();
 }
 
-TEST(in_order, "set=in-order=on")
+TEST(in_order, "boards=icelake\nset=in-order=on")
 {
     check_hints();
     CHECK_EQ(count_in_a_pass(0x41d0, accesses), 4);

@@ -35,6 +35,22 @@ const uint16_t exact_events[] = {
     FAR_BRANCHES, INDIRECT,       0,
 };
 
+uint16_t e_core_event(uint16_t event)
+{
+    static const uint16_t codes[][2] = {
+        {COND, 0x7ec4},         {COND_TAKEN, 0xfec4},   {COND_NOT_TAKEN, 0},
+        {NEAR_CALLS, 0xf9c4},   {NEAR_RETURNS, 0xf7c4}, {NEAR_TAKEN, 0xc0c4},
+        {FAR_BRANCHES, 0xbfc4}, {INDIRECT, 0xebc4},
+    };
+
+    for (size_t i = 0; i < ARRAY_SIZE(codes); i++) {
+        if (codes[i][0] == event) {
+            return codes[i][1];
+        }
+    }
+    return event;
+}
+
 long event_count(uint16_t event, const Retired *r)
 {
     long near_taken = r->taken + r->jumps + r->calls + r->indirect_jumps +

@@ -45,6 +45,9 @@ extern const Workload common_workloads[];
 /* The exact events. The last is 0. */
 extern const uint16_t exact_events[];
 
+/* The code that an E-core has for one of those, or 0. */
+uint16_t e_core_event(uint16_t event);
+
 /* What one of those counts for @retired. */
 long event_count(uint16_t event, const Retired *retired);
 

@@ -10,6 +10,8 @@ x86_low = ['-no-pie', '-Wl,--no-warn-rwx-segments']
 foreach program : [
   {'name': 'counting', 'sources': files('counting.c') + x86_measure, 'flags': x86_low},
   {'name': 'sampling', 'sources': files('sampling.c') + x86_measure, 'flags': x86_low},
+  {'name': 'golden-cove', 'sources': files('golden-cove.c') + x86_measure, 'flags': x86_low},
+  {'name': 'hybrid', 'sources': files('hybrid.c') + x86_measure, 'flags': x86_low},
   {'name': 'pt', 'sources': files('pt.c') + x86_tracing + x86_measure, 'flags': x86_low},
   {'name': 'bts', 'sources': files('bts.c') + x86_measure, 'flags': x86_low},
   {'name': 'pt-workload', 'sources': files('calls.c'), 'flags': x86_low, 'harness': false},
@@ -19,6 +21,7 @@ foreach program : [
     'flags': x86_low,
     'harness': false,
   },
+  {'name': 'ptwrite-workload', 'sources': files('ptwrite.c'), 'harness': false},
   {'name': 'debug-traps', 'sources': files('debug.c')},
   {'name': 'facts', 'sources': files('facts.c')},
   {'name': 'timing', 'sources': files('timing.c') + x86_patterns},
@@ -31,6 +34,6 @@ endforeach
 guest_files += {
   'arches': ['x86_64'],
   'files': files(
-    'perf-test', 'perf-tools', 'perf.tests', 'pt-tools', 'pt.tests',
+    'later.tests', 'perf-test', 'perf-tools', 'perf.tests', 'pt-tools', 'pt.tests',
   ),
 }

@@ -193,7 +193,7 @@ static union perf_mem_data_src source_of(const uint64_t *sample)
 }
 
 /* The workload flushes a line, then loads from it and stores to it. */
-TEST(load_latency_and_stores, "")
+TEST(load_latency_and_stores, "boards=icelake")
 {
     const uint64_t fields =
         PERF_SAMPLE_ADDR | PERF_SAMPLE_WEIGHT | PERF_SAMPLE_DATA_SRC;

@@ -10,6 +10,9 @@
 #include "guest-tests/lib/harness.h"
 #include "guest-tests/x86/patterns.h"
 
+/* The figures are those of its row. */
+#define ICELAKE "boards=icelake\n"
+
 #define KiB 1024L
 #define MiB (1024 * KiB)
 #define PASSES 20000L
@@ -86,12 +89,12 @@ static void check_levels(long beyond_caches)
     CHECK_RANGE(cycles_per_step(beyond_caches), 200, 200 + 30);
 }
 
-TEST(a_chase_pays_for_each_level, "")
+TEST(a_chase_pays_for_each_level, ICELAKE)
 {
     check_levels(BEYOND_CACHES);
 }
 
-TEST(cache_sizes_are_board_keys, "set=l1d-size=256K;dtlb-entries=128")
+TEST(cache_sizes_are_board_keys, ICELAKE "set=l1d-size=256K;dtlb-entries=128")
 {
     settle(true);
     CHECK_RANGE(cycles_per_step(200 * KiB), 5, 6);
@@ -109,13 +112,13 @@ static void check_scan(long size, long least, long most)
 }
 
 /* Memory sends a line in 10 cycles. */
-TEST(a_scan_is_prefetched_and_misses_once_a_line, "")
+TEST(a_scan_is_prefetched_and_misses_once_a_line, ICELAKE)
 {
     settle(false);
     check_scan(BEYOND_CACHES, 10, 10);
 }
 
-TEST(data_cache_events, "")
+TEST(data_cache_events, ICELAKE)
 {
     const long l2 = 4096, llc = 32768; /* lines that fit */
     const long memory = BEYOND_CACHES / LINE_SIZE;
@@ -142,7 +145,7 @@ TEST(data_cache_events, "")
     CHECK_EQ(COUNT(CACHE(NODE, READ, MISS), scan(data, memory, 64)), 0);
 }
 
-TEST(tlb_and_code_events, "")
+TEST(tlb_and_code_events, ICELAKE)
 {
     const long pages = 4096;
     void *data = allocate(pages * PAGE_SIZE);
@@ -162,7 +165,7 @@ TEST(tlb_and_code_events, "")
 
 #define MISSES(work) COUNT(HARDWARE(BRANCH_MISSES), work)
 
-TEST(prediction, "")
+TEST(prediction, ICELAKE)
 {
     pin_to_cpu(0);
     CHECK_NEAR(MISSES(run_nops(PASSES)), 0);
@@ -192,7 +195,7 @@ static void check_cycles(void (*work)(long passes), long slots_per_pass)
 
 /* DEC and JNZ share a slot. Each division needs the last, and takes 15 cycles.
  */
-TEST(width_and_latencies, "")
+TEST(width_and_latencies, ICELAKE)
 {
     pin_to_cpu(0);
     check_cycles(run_nops, 99);
@@ -201,7 +204,7 @@ TEST(width_and_latencies, "")
 }
 
 /* A taken branch takes 2 more slots, and a division 12 more cycles. */
-TEST(in_order_core, IN_ORDER)
+TEST(in_order_core, ICELAKE IN_ORDER)
 {
     check_levels(12 * MiB);
     check_scan(12 * MiB, 5, 7);

@@ -23,6 +23,7 @@ const Core arm_neoverse_n1 = {
     .device = "pmuv3",
     .description =
         "Arm PMUv3 with exact counts and a timing model, for each CPU",
+    .name = "Neoverse N1",
     .timing = &neoverse_n1_timing,
     .events = neoverse_n1_events,
 };

@@ -79,6 +79,10 @@ static const PmuEvent neoverse_n2_events[] = {
 const Core arm_neoverse_n2 = {
     .device = "neoverse-n2-pmu",
     .description = "Neoverse N2 PMUv3, SPE and BRBE, for each CPU",
+    .name = "Neoverse N2",
+    .samples = "SPE",
+    .branches = "BRBE",
+    .topdown = "level 1",
     .timing = &neoverse_n2_timing,
     .events = neoverse_n2_events,
 };

@@ -10,6 +10,7 @@
 
 #include "hw-pmu/intel/device.h"
 #include "hw-pmu/intel/msr.h"
+#include "hw-pmu/intel/pt/trace.h"
 
 #define MISC_ENABLE_PERFMON_AVAILABLE REG_BIT(7)
 #define MISC_ENABLE_BTS_UNAVAILABLE REG_BIT(11)
@@ -81,6 +82,15 @@ static MsrResult intel_access_rdpmc(ProbeX86Registers *self, uint32_t selector,
     return result;
 }
 
+static bool intel_access_ptwrite(ProbeX86Registers *self, uint64_t value,
+                                 unsigned size, uint64_t next)
+{
+    IntelCpu *s = intel_access_cpu(self);
+
+    pt_write_value(&s->pmu, value, size, cpu_env(s->cpu)->eip, next);
+    return s->pmu.has_pt && s->pmu.core->has_ptwrite;
+}
+
 static void intel_access_unmasked(ProbeX86Registers *self)
 {
     intel_pmu_unmasked(&intel_access_cpu(self)->pmu);
@@ -92,5 +102,6 @@ const ProbeX86Ops intel_register_ops = {
     .check_write = intel_access_check_write,
     .write_msr = intel_access_write,
     .rdpmc = intel_access_rdpmc,
+    .ptwrite = intel_access_ptwrite,
     .pmi_unmasked = intel_access_unmasked,
 };

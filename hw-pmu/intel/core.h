@@ -67,9 +67,17 @@ typedef struct MsrBlock {
     MSR_BLOCK(LASTBRANCH_0_TO_IP, entries, MSR_ANY_VALUE, MSR_AT(lbr_to)), \
     MSR_BLOCK(LBR_INFO_0, entries, MSR_ANY_VALUE, MSR_AT(lbr_info))
 
-#define PT_MSRS \
+#define ARCHITECTURAL_LBR_MSRS(entries) \
+    MSR_BLOCK(IA32_LBR_CTL, 1, LBR_CTL_FIELDS, MSR_AT(lbr_ctl)), \
+    MSR_BLOCK(IA32_LBR_DEPTH, 1, MSR_ANY_VALUE, MSR_AT(lbr_depth)), \
+    MSR_BLOCK(IA32_LBR_0_FROM_IP, entries, MSR_ANY_VALUE, MSR_AT(lbr_from)), \
+    MSR_BLOCK(IA32_LBR_0_TO_IP, entries, MSR_ANY_VALUE, MSR_AT(lbr_to)), \
+    MSR_BLOCK(IA32_LBR_0_INFO, entries, MSR_ANY_VALUE, MSR_AT(lbr_info))
+
+/* @more is RTIT_CTL_PTW_FIELDS or 0. */
+#define PT_MSRS(more) \
     MSR_BLOCK(PLATFORM_INFO, 1, MSR_READ_ONLY, MSR_DERIVED), \
-    MSR_BLOCK(IA32_RTIT_CTL, 1, RTIT_CTL_FIELDS, MSR_AT(pt.ctl)), \
+    MSR_BLOCK(IA32_RTIT_CTL, 1, RTIT_CTL_FIELDS | (more), MSR_AT(pt.ctl)), \
     MSR_BLOCK(IA32_RTIT_STATUS, 1, RTIT_STATUS_FIELDS, MSR_AT(pt.status)), \
     MSR_BLOCK(IA32_RTIT_OUTPUT_BASE, 1, RTIT_OUTPUT_BASE_FIELDS, \
               MSR_AT(pt.output_base)), \
@@ -91,19 +99,38 @@ typedef struct MsrRange {
 /* Fixed counter n counts the event with this code. */
 #define FIXED_EVENT(n) REG_PUT(EVTSEL_UMASK, (n) + 1)
 
+/* Snapshots hold these numbers. */
+typedef enum IntelKind {
+    KIND_ICELAKE,
+    KIND_SAPPHIRE_RAPIDS,
+    KIND_GOLDEN_COVE,
+    KIND_GRACEMONT,
+} IntelKind;
+
+/* The memory group of a PEBS record. */
+typedef struct PebsMemoryFormat {
+    uint8_t source[ACCESS_SOURCES]; /* of a load */
+    uint8_t fill_buffer;
+    uint8_t stlb_miss, locked, blocked; /* bits beside the source */
+    bool two_latencies;                 /* the instruction's, and the cache's */
+    uint16_t store_event; /* whose stores have those, and a load's source */
+} PebsMemoryFormat;
+
 typedef struct IntelCore {
     Core core;
+    IntelKind kind;
+    uint32_t hybrid_id; /* what CPUID leaf 0x1A says; 0 if not in a hybrid */
 
     /* Counters */
     unsigned perfmon_version;
     unsigned architectural_events;
     unsigned general_counters, fixed_counters;
     unsigned lbr_entries; /* a power of two */
+    bool has_architectural_lbr, has_metrics_level_2, has_ptwrite;
 
     /* Formats */
-    uint64_t capabilities;               /* IA32_PERF_CAPABILITIES */
-    uint8_t data_source[ACCESS_SOURCES]; /* of a load, in a PEBS record */
-    uint8_t fill_buffer_source;
+    uint64_t capabilities; /* IA32_PERF_CAPABILITIES */
+    PebsMemoryFormat pebs;
 
     /* Processor Trace: a bit for each value that a field of RTIT_CTL takes */
     uint16_t mtc_freqs, cyc_threshs, psb_freqs;
@@ -111,14 +138,20 @@ typedef struct IntelCore {
     /* The events that depend on another register, and its core's own bits */
     uint32_t frontend_event;
     uint32_t offcore_events[2];
-    uint64_t offcore_l3_hit, offcore_local_dram;
+    uint64_t offcore_prefetch, offcore_l3_hit, offcore_local_dram;
 
     /* Register blocks */
     const MsrBlock *msrs;
-    const MsrRange *absent; /* these raise #GP, where QEMU would answer 0 */
     const MsrRange *uncore_selectors; /* enabling one of these gets a note */
 } IntelCore;
 
-extern const IntelCore intel_icelake;
+extern const IntelCore intel_icelake, intel_sapphirerapids;
+extern const IntelCore intel_alderlake, intel_gracemont;
+
+/* The other kind in a hybrid, or NULL. */
+static inline const IntelCore *intel_small_core(const IntelCore *core)
+{
+    return (const IntelCore *)core->core.small;
+}
 
 #endif

@@ -55,6 +55,7 @@ static CounterSetup intel_decode_general(IntelPmu *pmu, uint64_t evtsel)
         pmu->host->unmodelled(pmu, code, 0);
         return setup;
     }
+    setup.times_stores = code == core->pebs.store_event;
     setup.signals = intel_event_signals(core, event, &pmu->regs);
     selector = intel_event_selector(core, event, &pmu->regs);
     if (!setup.signals && selector) {
@@ -138,7 +139,9 @@ void intel_pmu_restart(IntelPmu *pmu)
 static bool intel_counts_cycles(Signals signals)
 {
     return signals >= SIGNALS_BANK(BANK_GAUGES) ||
-           signals_within(signals, SIGNAL_RANGE(CODE_CACHE_STALLS, BUS_CYCLES));
+           signals_within(signals,
+                          SIGNAL_RANGE(CODE_CACHE_STALLS, FENCE_CYCLES) |
+                              SIGNAL_RANGE(BACKEND_CYCLES, BUS_CYCLES));
 }
 
 static void intel_advance_counter(IntelPmu *pmu, int i)
@@ -303,11 +306,12 @@ void intel_pmu_reset(IntelPmu *pmu)
     pt_reset(pmu);
     pmu->regs = (IntelRegisters){
         .global_ctrl = GLOBAL_COUNTERS(pmu->core->general_counters, 0),
+        .lbr_depth = pmu->core->lbr_entries,
         .pt.output_mask_ptrs = RTIT_OUTPUT_LOWER_MASK,
     };
     memset(pmu->counters, 0, sizeof(pmu->counters));
     pmu->overflows = (IntelOverflows){0};
-    pmu->topdown = (Topdown){0};
+    pmu->topdown = (Topdown){.has_parts = pmu->core->has_metrics_level_2};
     pmu->lbr_cycles = 0;
     timing_reset(&pmu->units->retire.timing);
     intel_pmu_decode(pmu);

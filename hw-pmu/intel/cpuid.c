@@ -2,7 +2,9 @@
  * Software finds the PMU through CPUID. Leaf 1 announces the debug store and
  * IA32_PERF_CAPABILITIES, and leaf 0xA the version and the counters. Leaf 4
  * gives the caches, here the modelled ones, and leaves 0x15 and 0x16 the TSC's
- * rate. Leaf 7 announces Processor Trace, and leaf 0x14 what it can do.
+ * rate. Leaf 7 announces Processor Trace, and leaf 0x14 what it can do. It also
+ * announces the architectural LBR of leaf 0x1C, and a hybrid, in which leaf
+ * 0x1A gives each CPU's kind.
  *
  * Intel's Software Developer's Manual, volume 2A: the CPUID instruction. Volume
  * 3B: "Architectural Performance Monitoring Version 5".
@@ -13,6 +15,8 @@
 
 #include <glib.h>
 
+#include "hw-pmu/intel/lbr.h"
+
 enum {
     LEAF_FEATURES = 1,
     LEAF_DESCRIPTORS = 2,
@@ -22,6 +26,8 @@ enum {
     LEAF_PT = 0x14,
     LEAF_TSC = 0x15,
     LEAF_FREQUENCY = 0x16,
+    LEAF_HYBRID = 0x1a,
+    LEAF_LBR = 0x1c,
 };
 
 #define FEATURES_ECX_DTES64 REG_BIT(2)
@@ -30,6 +36,8 @@ enum {
 #define FEATURES_ECX_HYPERVISOR REG_BIT(31)
 #define FEATURES_EDX_DS REG_BIT(21)
 #define MORE_FEATURES_EBX_PT REG_BIT(25)
+#define MORE_FEATURES_EDX_HYBRID REG_BIT(15)
+#define MORE_FEATURES_EDX_LBR REG_BIT(19)
 
 /* The low byte is always 1. The descriptor 0xFF says to use leaf 4. */
 #define DESCRIPTORS_EAX_SEE_LEAF_4 0xff01
@@ -50,6 +58,7 @@ enum {
 #define PT_EBX_PSB_AND_CYC REG_BIT(1)
 #define PT_EBX_IP_FILTER REG_BIT(2)
 #define PT_EBX_MTC REG_BIT(3)
+#define PT_EBX_PTWRITE REG_BIT(4)
 #define PT_ECX_TOPA REG_BIT(0)
 #define PT_ECX_TOPA_MULTIPLE_ENTRIES REG_BIT(1)
 #define PT_ECX_SINGLE_RANGE REG_BIT(2)
@@ -57,6 +66,9 @@ enum {
 #define PT_1_EAX_MTC_PERIODS REG_FIELD(31, 16)
 #define PT_1_EBX_CYC_THRESHOLDS REG_FIELD(15, 0)
 #define PT_1_EBX_PSB_FREQUENCIES REG_FIELD(31, 16)
+
+#define LBR_EBX_FILTERS REG_FIELD(2, 0) /* by ring, by type and call stack */
+#define LBR_ECX_INFO REG_FIELD(2, 0)    /* mispredict, cycles and type */
 
 /* The crystal also drives the APIC's timer, which in QEMU has this rate. */
 #define CRYSTAL_HZ UINT64_C(1000000000)
@@ -105,7 +117,7 @@ static CpuidLeaf intel_pt_leaf(const IntelCore *core, uint32_t subleaf)
     const CpuidLeaf subleaves[] = {
         {.eax = 1,
          .ebx = PT_EBX_CR3_FILTER | PT_EBX_PSB_AND_CYC | PT_EBX_IP_FILTER |
-                PT_EBX_MTC,
+                PT_EBX_MTC | (core->has_ptwrite ? PT_EBX_PTWRITE : 0),
          .ecx =
              PT_ECX_TOPA | PT_ECX_TOPA_MULTIPLE_ENTRIES | PT_ECX_SINGLE_RANGE},
         {.eax = REG_PUT(PT_1_EAX_RANGES, PT_RANGES) |
@@ -130,6 +142,29 @@ static CpuidLeaf intel_perfmon_leaf(const IntelCore *core)
                REG_PUT(PERFMON_EDX_FIXED_WIDTH, COUNTER_BITS) |
                PERFMON_EDX_ANYTHREAD_DEPRECATION,
     };
+}
+
+/* EAX has a bit for each multiple of the step. */
+static CpuidLeaf intel_lbr_leaf(const IntelCore *core)
+{
+    CpuidLeaf leaf = {.ebx = LBR_EBX_FILTERS, .ecx = LBR_ECX_INFO};
+
+    for (unsigned n = 0; n < MAX_LBR_ENTRIES / LBR_DEPTH_STEP; n++) {
+        leaf.eax |= lbr_offers_depth(core, LBR_DEPTH_STEP * (n + 1)) << n;
+    }
+    return leaf;
+}
+
+static void intel_more_features(const IntelPmu *pmu, CpuidLeaf *answer)
+{
+    answer->ebx |= pmu->has_pt ? MORE_FEATURES_EBX_PT : 0;
+    answer->edx |= pmu->core->hybrid_id ? MORE_FEATURES_EDX_HYBRID : 0;
+    answer->edx |= pmu->core->has_architectural_lbr ? MORE_FEATURES_EDX_LBR : 0;
+}
+
+uint32_t intel_last_leaf(const IntelCore *core)
+{
+    return core->has_architectural_lbr ? LEAF_LBR : LEAF_FREQUENCY;
 }
 
 void intel_cpuid(const IntelPmu *pmu, const CpuidSettings *settings,
@@ -157,14 +192,16 @@ void intel_cpuid(const IntelPmu *pmu, const CpuidSettings *settings,
         }
         break;
     case LEAF_MORE_FEATURES:
-        answer->ebx |= pmu->has_pt && subleaf == 0 ? MORE_FEATURES_EBX_PT : 0;
+        if (subleaf == 0) {
+            intel_more_features(pmu, answer);
+        }
         break;
     case LEAF_PT:
         *answer =
             pmu->has_pt ? intel_pt_leaf(pmu->core, subleaf) : (CpuidLeaf){0};
         break;
     case LEAF_PERFMON:
-        *answer = intel_perfmon_leaf(pmu->core);
+        *answer = intel_perfmon_leaf(pmu->least ?: pmu->core);
         break;
     case LEAF_TSC:
         *answer = intel_tsc_leaf(settings->tsc_hz);
@@ -173,6 +210,16 @@ void intel_cpuid(const IntelPmu *pmu, const CpuidSettings *settings,
         /* The base and the highest frequency. */
         *answer = (CpuidLeaf){0};
         answer->eax = answer->ebx = settings->tsc_hz / HZ_PER_MHZ;
+        break;
+    case LEAF_HYBRID:
+        if (pmu->core->hybrid_id) {
+            *answer = (CpuidLeaf){.eax = pmu->core->hybrid_id};
+        }
+        break;
+    case LEAF_LBR:
+        if (pmu->core->has_architectural_lbr) {
+            *answer = intel_lbr_leaf(pmu->core);
+        }
         break;
     default:
         break;

@@ -8,12 +8,12 @@
 
 #include "hw-pmu/intel/pmu.h"
 
-#define INTEL_LAST_LEAF 0x16
-
 typedef struct CpuidSettings {
     bool hypervisor;
     uint64_t tsc_hz;
 } CpuidSettings;
+
+uint32_t intel_last_leaf(const IntelCore *core);
 
 /* Amend what the CPU would answer without a PMU. */
 void intel_cpuid(const IntelPmu *pmu, const CpuidSettings *settings,

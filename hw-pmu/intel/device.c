@@ -5,6 +5,7 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
+#include "hw/boards.h"
 #include "hw/qdev-properties.h"
 #include "migration/vmstate.h"
 #include "qapi/error.h"
@@ -19,7 +20,10 @@
 #include "hw-pmu/intel/tsc.h"
 #include "probe/probe.h"
 
+#define TYPE_INTEL_HYBRID_PMU "intel-hybrid-pmu"
+
 #define MIN_OVERFLOW_EVERY 128
+#define HALF_OF_THE_CPUS UINT32_MAX
 
 static bool intel_device_read_code(void *cpu, uint64_t address, void *data,
                                    size_t length)
@@ -27,15 +31,40 @@ static bool intel_device_read_code(void *cpu, uint64_t address, void *data,
     return cpu_memory_rw_debug(cpu, address, data, length, false) == 0;
 }
 
+static const IntelCore *intel_device_core(IntelDevice *device)
+{
+    return container_of(pmu_device_core(PMU_DEVICE(device)), IntelCore, core);
+}
+
+/* An E-core keeps its own sizes, but for that of the cache that all share. */
+static const IntelCore *intel_device_set_core(IntelDevice *device,
+                                              CPUState *cpu)
+{
+    const IntelCore *core = intel_device_core(device);
+    const CoreTiming *given = &PMU_DEVICE(device)->timing;
+    CoreTiming timing = *given;
+
+    if (cpu->cpu_index >= device->first_e_core) {
+        core = intel_small_core(core);
+        timing = *core->core.timing;
+        timing.in_order = given->in_order;
+        timing.size[TIMING_LLC] = given->size[TIMING_LLC];
+    }
+    probe_set_core(cpu, &core->core, &timing);
+    return core;
+}
+
 static void intel_device_attach(IntelDevice *device, CPUState *cpu)
 {
-    const Core *core = pmu_device_core(PMU_DEVICE(device));
+    const IntelCore *core = intel_device_set_core(device, cpu);
     CPUX86State *env = cpu_env(cpu);
     IntelCpu *s = g_new(IntelCpu, 1);
 
-    probe_set_core(cpu, core, &PMU_DEVICE(device)->timing);
     *s = (IntelCpu){
-        .pmu.core = container_of(core, IntelCore, core),
+        .pmu.core = core,
+        .pmu.least = device->e_cores
+                         ? intel_small_core(intel_device_core(device))
+                         : NULL,
         .pmu.host = &intel_host,
         .pmu.units = probe_units(cpu),
         .pmu.skid = device->pmi_skid,
@@ -54,7 +83,7 @@ static void intel_device_attach(IntelDevice *device, CPUState *cpu)
     }
     intel_pmu_init(&s->pmu);
     probe_x86_add_registers(cpu, &s->registers);
-    env->cpuid_level = MAX(env->cpuid_level, INTEL_LAST_LEAF);
+    env->cpuid_level = MAX(env->cpuid_level, intel_last_leaf(core));
     vmstate_register(NULL, X86_CPU(cpu)->apic_id, &vmstate_intel_cpu, s);
     device->cpus = g_slist_append(device->cpus, s);
 }
@@ -133,6 +162,25 @@ static bool intel_device_set_up_trace(IntelDevice *device, Error **errp)
     return true;
 }
 
+/* The kind follows from a CPU's index, so it outlasts hotplug. */
+static bool intel_device_choose_kinds(IntelDevice *device, Error **errp)
+{
+    const PmuDevice *range = PMU_DEVICE(device);
+    unsigned end =
+        MIN(range->last + 1ull, MACHINE(qdev_get_machine())->smp.max_cpus);
+    unsigned cpus = end - range->first;
+
+    if (device->e_cores == HALF_OF_THE_CPUS) {
+        device->e_cores = cpus / 2;
+    } else if (device->e_cores > cpus) {
+        error_setg(errp, "e-cores is %u, but there are only %u CPUs",
+                   device->e_cores, cpus);
+        return false;
+    }
+    device->first_e_core = end - device->e_cores;
+    return true;
+}
+
 static void intel_device_realize(DeviceState *dev, Error **errp)
 {
     IntelDevice *device = INTEL_PMU(dev);
@@ -149,7 +197,8 @@ static void intel_device_realize(DeviceState *dev, Error **errp)
         return;
     }
     if (!intel_device_set_up_trace(device, errp) ||
-        !pmu_device_claim_cpus(PMU_DEVICE(dev), errp)) {
+        !pmu_device_claim_cpus(PMU_DEVICE(dev), errp) ||
+        !intel_device_choose_kinds(device, errp)) {
         return;
     }
     device->cpuid.tsc_hz = tsc_get_hz();
@@ -192,18 +241,42 @@ static void intel_device_class_init(ObjectClass *class, void *data)
     }
 }
 
-static void intel_device_register_types(void)
+static void intel_hybrid_class_init(ObjectClass *class, void *data)
 {
-    static const TypeInfo info = {
-        .name = TYPE_INTEL_PMU,
-        .parent = TYPE_PMU_DEVICE,
-        .abstract = true,
-        .instance_size = sizeof(IntelDevice),
-        .class_init = intel_device_class_init,
+    static const Property properties[] = {
+        DEFINE_PROP_UINT32("e-cores", IntelDevice, e_cores, HALF_OF_THE_CPUS),
     };
 
-    type_register_static(&info);
-    pmu_device_register_cores(TYPE_INTEL_PMU, intel_cores);
+    device_class_set_props(DEVICE_CLASS(class), properties);
+    object_class_property_set_description(
+        class, "e-cores",
+        "How many of the last CPUs are E-cores; half if unset");
+}
+
+static void intel_device_register_types(void)
+{
+    static const TypeInfo infos[] = {
+        {
+            .name = TYPE_INTEL_PMU,
+            .parent = TYPE_PMU_DEVICE,
+            .abstract = true,
+            .instance_size = sizeof(IntelDevice),
+            .class_init = intel_device_class_init,
+        },
+        {
+            .name = TYPE_INTEL_HYBRID_PMU,
+            .parent = TYPE_INTEL_PMU,
+            .abstract = true,
+            .class_init = intel_hybrid_class_init,
+        },
+    };
+
+    type_register_static_array(infos, ARRAY_SIZE(infos));
+    for (const Core *const *core = intel_cores; *core; core++) {
+        pmu_device_register_cores((*core)->small ? TYPE_INTEL_HYBRID_PMU
+                                                 : TYPE_INTEL_PMU,
+                                  (const Core *[]){*core, NULL});
+    }
 }
 
 type_init(intel_device_register_types)

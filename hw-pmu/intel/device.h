@@ -10,6 +10,7 @@
  *  + "pt", "bts": off takes away Processor Trace, or the branch trace store
  *  + "overflow-every": bytes of Processor Trace between injected overflows
  *  + "truth-dir": where to record trace truth
+ *  + "e-cores", on a hybrid: how many of its last CPUs are of the small kind
  *  + those of hw-pmu/device.h
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
@@ -34,7 +35,9 @@ struct IntelDevice {
     bool pt, bts;
     uint32_t overflow_every;
     char *truth_dir;
+    uint32_t e_cores;
 
+    int first_e_core;
     PtTruth *truth;
     Notifier exit;
     DeviceListener listener;
@@ -52,6 +55,7 @@ typedef struct IntelCpu {
     /* These lie elsewhere, and pass through here to and from a snapshot. */
     ReturnStack returns;
     uint64_t unsent_cycles;
+    uint8_t kind;
 } IntelCpu;
 
 /* How the PMU reaches its CPU, and how the CPU reaches its PMU. */

@@ -23,8 +23,10 @@
 enum {
     FRONTEND_ANY_DSB_MISS = 0x01,
     FRONTEND_BUBBLES = 0x06,
+    FRONTEND_MS_FLOWS = 0x08,
     FRONTEND_DSB_MISS = 0x11, /* then L1I, L2, ITLB and STLB */
     FRONTEND_STLB_MISS = 0x15,
+    FRONTEND_UNKNOWN_BRANCH = 0x17,
 };
 
 /*
@@ -54,7 +56,7 @@ static Signals intel_offcore_signals(const IntelCore *core, uint64_t select)
         (select & OFFCORE_DMND_DATA_RD ? SIGNALS_L2_MISSES(LOAD) : 0) |
         (select & OFFCORE_DMND_RFO ? SIGNALS_L2_MISSES(STORE) : 0) |
         (select & OFFCORE_DMND_IFETCH ? SIGNALS_L2_MISSES(FETCH) : 0) |
-        (select & OFFCORE_SWPF ? SIGNALS_L2_MISSES(PREFETCH) : 0);
+        (select & core->offcore_prefetch ? SIGNALS_L2_MISSES(PREFETCH) : 0);
 
     if (!requests && select & OFFCORE_STREAMING_WR && select & OFFCORE_ANY) {
         return SIGNALS(STREAMED_LINES);
@@ -69,9 +71,11 @@ static Signals intel_frontend_signals(uint64_t select)
     if (cause >= FRONTEND_DSB_MISS && cause <= FRONTEND_STLB_MISS) {
         return SIGNALS_ONLY(SIGNAL_LATE_DECODE + cause - FRONTEND_DSB_MISS);
     }
-    return cause == FRONTEND_ANY_DSB_MISS ? SIGNALS(DECODED_INSNS)
-           : cause == FRONTEND_BUBBLES    ? SIGNALS(LATE_INSNS)
-                                          : 0;
+    return cause == FRONTEND_ANY_DSB_MISS     ? SIGNALS(DECODED_INSNS)
+           : cause == FRONTEND_BUBBLES        ? SIGNALS(LATE_INSNS)
+           : cause == FRONTEND_MS_FLOWS       ? SIGNALS(MICROCODE_SWITCHES)
+           : cause == FRONTEND_UNKNOWN_BRANCH ? SIGNALS(UNKNOWN_BRANCHES)
+                                              : 0;
 }
 
 uint64_t intel_event_selector(const IntelCore *core, const PmuEvent *event,

@@ -181,7 +181,7 @@ static void intel_host_misuse(IntelPmu *pmu, IntelMisuse rule, uint32_t msr,
             "must have its BTS buffer in writable RAM; record dropped for",
         [MISUSE_PT_RUNNING] =
             "must not change while TraceEn is set; #GP for writing",
-        [MISUSE_PT_ENCODING] =
+        [MISUSE_NOT_OFFERED] =
             "takes only the values that CPUID offers; #GP for writing",
         [MISUSE_PT_RANGE] =
             "must give an aligned power of two; trace stopped for",

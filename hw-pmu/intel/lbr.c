@@ -8,15 +8,20 @@
  * end. In call-stack mode a return removes the top entry, so the ring holds the
  * calls that have not returned. A PMI can freeze the LBR, and #DB turns it off.
  *
+ * The architectural LBR is the same ring behind other registers. Its entries
+ * are numbered from the newest, and also hold the type of the branch.
+ * IA32_LBR_CTL stands for LBR_SELECT and the enable bit.
+ *
  * Intel's Software Developer's Manual, volume 3B: "Last Branch, Call Stack,
  * Interrupt, and Exception Recording for Processors based on Skylake
- * Microarchitecture".
+ * Microarchitecture", and "Last Branch Records".
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "hw-pmu/intel/lbr.h"
 
 #include <glib.h>
+#include <string.h>
 
 #define VECTOR_DB 1
 
@@ -36,9 +41,61 @@ static const uint64_t lbr_level_filters[] = {
     [LEVEL_USER] = LBR_SELECT_CPL_NEQ_0,
 };
 
-static bool lbr_is_recording(const IntelRegisters *regs)
+static const uint8_t lbr_types[FLOW_KINDS] = {
+    [FLOW_COND_TAKEN] = 0,    [FLOW_INDIRECT_JUMP] = 1, [FLOW_JUMP] = 2,
+    [FLOW_INDIRECT_CALL] = 3, [FLOW_CALL] = 4,          [FLOW_RETURN] = 5,
+    [FLOW_FAR_BRANCH] = 8,    [FLOW_EXCEPTION] = 8,
+};
+
+void lbr_set_control(IntelPmu *pmu, uint64_t control)
 {
-    return regs->debugctl & DEBUGCTL_LBR &&
+    static const uint64_t filters[][2] = {
+        {LBR_CTL_OS, LBR_SELECT_CPL_EQ_0},
+        {LBR_CTL_USR, LBR_SELECT_CPL_NEQ_0},
+        {LBR_CTL_COND, LBR_SELECT_JCC},
+        {LBR_CTL_NEAR_REL_JMP, LBR_SELECT_NEAR_REL_JMP},
+        {LBR_CTL_NEAR_IND_JMP, LBR_SELECT_NEAR_IND_JMP},
+        {LBR_CTL_NEAR_REL_CALL, LBR_SELECT_NEAR_REL_CALL},
+        {LBR_CTL_NEAR_IND_CALL, LBR_SELECT_NEAR_IND_CALL},
+        {LBR_CTL_NEAR_RET, LBR_SELECT_NEAR_RET},
+        {LBR_CTL_OTHER_BRANCH, LBR_SELECT_FAR_BRANCH},
+    };
+    uint64_t select =
+        control & LBR_CTL_CALL_STACK ? LBR_SELECT_EN_CALLSTACK : 0;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(filters); i++) {
+        select |= control & filters[i][0] ? 0 : filters[i][1];
+    }
+    if (control & ~pmu->regs.lbr_ctl & LBR_CTL_EN) {
+        pmu->lbr_cycles = timing_cycles(&pmu->units->retire.timing);
+    }
+    pmu->regs.lbr_ctl = control;
+    pmu->regs.lbr_select = select;
+}
+
+bool lbr_offers_depth(const IntelCore *core, uint64_t depth)
+{
+    return depth >= LBR_DEPTH_STEP && depth <= core->lbr_entries &&
+           !(depth & (depth - 1));
+}
+
+void lbr_set_depth(IntelPmu *pmu, uint64_t depth)
+{
+    IntelRegisters *regs = &pmu->regs;
+
+    regs->lbr_depth = depth;
+    regs->lbr_tos = 0;
+    memset(regs->lbr_from, 0, sizeof(regs->lbr_from));
+    memset(regs->lbr_to, 0, sizeof(regs->lbr_to));
+    memset(regs->lbr_info, 0, sizeof(regs->lbr_info));
+}
+
+static bool lbr_is_recording(const IntelPmu *pmu)
+{
+    const IntelRegisters *regs = &pmu->regs;
+
+    return (pmu->core->has_architectural_lbr ? regs->lbr_ctl & LBR_CTL_EN
+                                             : regs->debugctl & DEBUGCTL_LBR) &&
            !(regs->global_status & STATUS_LBR_FRZ);
 }
 
@@ -54,11 +111,20 @@ static void lbr_push(IntelPmu *pmu, const Flow *flow)
 {
     uint64_t now = timing_cycles(&pmu->units->retire.timing);
     uint64_t info = MIN(now - pmu->lbr_cycles, LBR_INFO_CYCLE_COUNT);
+    uint64_t from = flow->from;
 
+    if (pmu->core->has_architectural_lbr) {
+        info |= LBR_INFO_CYC_CNT_VALID |
+                REG_PUT(LBR_INFO_BR_TYPE, lbr_types[flow->kind]);
+        /* It hides an address in a ring that is not recorded. */
+        if (pmu->regs.lbr_select & lbr_level_filters[flow->from_level]) {
+            from = UINT64_MAX;
+        }
+    }
     pmu->lbr_cycles = now;
     retire_occur(&pmu->units->retire, flow->to_level, SIGNAL_RECORDED_BRANCHES);
     pmu->regs.lbr_tos = lbr_entry(pmu, -1);
-    lbr_set_top(&pmu->regs, flow->from, flow->to,
+    lbr_set_top(&pmu->regs, from, flow->to,
                 info | (flow->mispredicted ? LBR_INFO_MISPRED : 0));
 }
 
@@ -92,16 +158,17 @@ static void lbr_flow(Unit *unit, const Flow *flow)
 
     if (flow->kind == FLOW_EXCEPTION && flow->exception == VECTOR_DB) {
         pmu->regs.debugctl &= ~(DEBUGCTL_LBR | DEBUGCTL_BTF);
+        pmu->regs.lbr_ctl &= ~LBR_CTL_EN;
         units_replan(pmu->units);
-    } else if (lbr_is_recording(&pmu->regs)) {
+    } else if (lbr_is_recording(pmu)) {
         lbr_record(pmu, flow);
     }
 }
 
 static bool lbr_plan(Unit *unit, Retire *r)
 {
-    const IntelRegisters *regs = &INTEL_PMU_OF(unit, lbr_unit)->regs;
-    uint64_t wanted = lbr_is_recording(regs) ? ~regs->lbr_select : 0;
+    const IntelPmu *pmu = INTEL_PMU_OF(unit, lbr_unit);
+    uint64_t wanted = lbr_is_recording(pmu) ? ~pmu->regs.lbr_select : 0;
 
     for (int level = LEVEL_KERNEL; level <= LEVEL_USER; level++) {
         /* A far branch into a recorded ring can start in the other. */

@@ -14,7 +14,12 @@ extern const UnitOps lbr_unit_ops;
 /* The number of the entry that is @age entries older than the top one. */
 static inline unsigned lbr_entry(const IntelPmu *pmu, int age)
 {
-    return (pmu->regs.lbr_tos - age) & (pmu->core->lbr_entries - 1);
+    return (pmu->regs.lbr_tos - age) & (pmu->regs.lbr_depth - 1);
 }
+
+/* The registers of the architectural LBR. Setting the depth empties it. */
+void lbr_set_control(IntelPmu *pmu, uint64_t control);
+bool lbr_offers_depth(const IntelCore *core, uint64_t depth);
+void lbr_set_depth(IntelPmu *pmu, uint64_t depth);
 
 #endif

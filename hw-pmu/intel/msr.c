@@ -15,11 +15,46 @@
 #include <glib.h>
 
 #include "hw-pmu/intel/cpuid.h"
+#include "hw-pmu/intel/lbr.h"
 #include "hw-pmu/intel/pt/msr.h"
 
 /* RDPMC's selector has a type above the counter's index. */
 #define RDPMC_TYPE_FIXED REG_BIT(30)
 #define RDPMC_TYPE_METRICS REG_BIT(29)
+
+/*
+ * Software probes for these, to learn which PMU it has. Each raises #GP unless
+ * the core's row has it, where QEMU would answer 0.
+ */
+static const MsrRange intel_probed_msrs[] = {
+    {0x40, 0x47},     /* the LBRs of Core and Atom: sources */
+    {0x60, 0x67},     /* and destinations */
+    {0xc1, 0xca},     /* general counters */
+    {0x186, 0x18f},   /* their selectors */
+    {0x4c1, 0x4cf},   /* their full-width aliases */
+    {0x309, 0x30f},   /* fixed counters */
+    {0x329, 0x329},   /* PERF_METRICS */
+    {0x3f7, 0x3f7},   /* PEBS_FRONTEND */
+    {0x584, 0x587},   /* more address ranges for Processor Trace */
+    {0x1db, 0x1dc},   /* the LBRs of P6 and NetBurst */
+    {0x1c8, 0x1c9},   /* Skylake's LBR: filter and top */
+    {0x680, 0x6df},   /* sources and destinations */
+    {0xdc0, 0xdff},   /* and information */
+    {0x14ce, 0x14cf}, /* the architectural LBR: control and depth */
+    {0x1200, 0x123f}, /* information */
+    {0x1500, 0x153f}, /* sources */
+    {0x1600, 0x163f}, /* and destinations */
+    {0x1900, 0x19ff}, /* the counters of version 6 */
+
+    /* The cores have these counters, but they are not modelled. */
+    {0x3f8, 0x3fa}, /* the package's residency in C3, C6 and C7 */
+    {0x3fc, 0x3fe}, /* the core's */
+    {0x60d, 0x60d}, /* the package's in C2 */
+    {0x630, 0x632}, /* and in C8 to C10 */
+    {0x64e, 0x64e}, /* MSR_PPERF */
+    {0x660, 0x660}, /* the core's in C1 */
+    {0, 0},
+};
 
 static const MsrBlock *intel_find_block(const IntelCore *core, uint32_t msr)
 {
@@ -39,14 +74,24 @@ static bool intel_ranges_hold(const MsrRange *ranges, uint32_t msr)
     return ranges->last;
 }
 
-static MsrResult intel_no_such_msr(const IntelPmu *pmu, uint32_t msr)
+static MsrResult intel_no_such_msr(uint32_t msr)
 {
-    return intel_ranges_hold(pmu->core->absent, msr) ? MSR_FAULTS : MSR_FOREIGN;
+    return intel_ranges_hold(intel_probed_msrs, msr) ? MSR_FAULTS : MSR_FOREIGN;
 }
 
-static bool intel_is_switched_off(const IntelPmu *pmu, uint32_t msr)
+/* These count back from the newest entry. */
+static bool intel_is_by_age(const MsrBlock *block)
 {
-    return pt_owns_msr(msr) && !pmu->has_pt;
+    return block->first == IA32_LBR_0_FROM_IP ||
+           block->first == IA32_LBR_0_TO_IP || block->first == IA32_LBR_0_INFO;
+}
+
+static bool intel_is_switched_off(const IntelPmu *pmu, const MsrBlock *block,
+                                  uint32_t msr)
+{
+    return (pt_owns_msr(msr) && !pmu->has_pt) ||
+           (intel_is_by_age(block) &&
+            msr - block->first >= pmu->regs.lbr_depth);
 }
 
 /* The row's bits, less those that this CPU lacks. */
@@ -68,8 +113,10 @@ static uint64_t intel_writable_bits(const IntelPmu *pmu, const MsrBlock *block)
 static uint64_t *intel_storage(IntelPmu *pmu, const MsrBlock *block,
                                uint32_t msr)
 {
+    int n = (int)(msr - block->first);
+
     return (uint64_t *)((char *)&pmu->regs + block->offset) +
-           (msr - block->first);
+           (intel_is_by_age(block) ? (int)lbr_entry(pmu, n) : n);
 }
 
 /* The name of a block with several registers has one 0, for their number. */
@@ -85,6 +132,10 @@ char *intel_msr_name(const IntelCore *core, uint32_t msr)
 
 bool intel_msrs_are_valid(IntelPmu *pmu)
 {
+    if (!lbr_offers_depth(pmu->core, pmu->regs.lbr_depth) ||
+        pmu->regs.lbr_tos >= pmu->regs.lbr_depth) {
+        return false;
+    }
     for (const MsrBlock *block = pmu->core->msrs; block->count; block++) {
         bool checked =
             block->offset != MSR_DERIVED && block->writable != MSR_READ_ONLY;
@@ -136,9 +187,9 @@ MsrResult intel_read_msr(IntelPmu *pmu, uint32_t msr, uint64_t *value)
     const MsrBlock *block = intel_find_block(pmu->core, msr);
 
     if (!block) {
-        return intel_no_such_msr(pmu, msr);
+        return intel_no_such_msr(msr);
     }
-    if (intel_is_switched_off(pmu, msr)) {
+    if (intel_is_switched_off(pmu, block, msr)) {
         return MSR_FAULTS;
     }
     if (pt_owns_msr(msr)) {
@@ -173,6 +224,9 @@ static IntelMisuse intel_judge_write(const IntelPmu *pmu, const MsrBlock *block,
     if (is_address && !intel_is_canonical(pmu, value)) {
         return MISUSE_NOT_CANONICAL;
     }
+    if (msr == IA32_LBR_DEPTH && !lbr_offers_depth(pmu->core, value)) {
+        return MISUSE_NOT_OFFERED;
+    }
     return pt_owns_msr(msr) ? pt_check_write(pmu, msr, value) : MISUSES;
 }
 
@@ -186,9 +240,9 @@ MsrResult intel_check_write(IntelPmu *pmu, uint32_t msr, uint64_t value)
             intel_ranges_hold(pmu->core->uncore_selectors, msr)) {
             pmu->host->uncore(pmu);
         }
-        return intel_no_such_msr(pmu, msr);
+        return intel_no_such_msr(msr);
     }
-    if (intel_is_switched_off(pmu, msr)) {
+    if (intel_is_switched_off(pmu, block, msr)) {
         return MSR_FAULTS;
     }
     rule = intel_judge_write(pmu, block, msr, value);
@@ -240,6 +294,12 @@ void intel_write_msr(IntelPmu *pmu, uint32_t msr, uint64_t value)
     case PEBS_FRONTEND:
         *intel_storage(pmu, block, msr) = value;
         intel_pmu_decode(pmu);
+        break;
+    case IA32_LBR_CTL:
+        lbr_set_control(pmu, value);
+        break;
+    case IA32_LBR_DEPTH:
+        lbr_set_depth(pmu, value);
         break;
     case IA32_RTIT_CTL:
     case IA32_RTIT_STATUS:

@@ -35,9 +35,8 @@
 #define MAX_RECORD_WORDS \
     (4 + 4 + (2 + INTEL_GPRS) + 2 * INTEL_GPRS + 3 * MAX_LBR_COUNT)
 
-/* Beside the source of a load, or the bit that says that a store hit L1. */
-#define DATA_SOURCE_STLB_MISS REG_BIT(4)
-#define DATA_SOURCE_LOCK REG_BIT(5)
+#define LATENCY_INSTRUCTION REG_FIELD(15, 0)
+#define LATENCY_CACHE REG_FIELD(47, 32)
 
 /* The DS area, from DS_PEBS_OFFSET on. */
 enum {
@@ -48,6 +47,13 @@ enum {
     DS_RESET, /* by counter number, whichever counters the core has */
     DS_WORDS = DS_RESET + MAX_COUNTERS
 };
+
+/* What the counters of a record count. */
+typedef enum Sampled {
+    SAMPLED_TIMED_STORES,
+    SAMPLED_STORES,
+    SAMPLED_OTHER,
+} Sampled;
 
 typedef struct Record {
     size_t count;
@@ -66,44 +72,77 @@ static void pebs_put(Record *record, uint64_t word)
     record->words[record->count++] = GUINT64_TO_LE(word);
 }
 
-static uint64_t pebs_data_source(const IntelCore *core, const RetiredInsn *insn,
-                                 AccessKind kind)
+/* Of a store that is not timed, the source says only whether it hit L1. */
+static uint64_t pebs_data_source(const PebsMemoryFormat *format,
+                                 const RetiredInsn *insn,
+                                 const AccessCost *cost, bool timed)
 {
-    const AccessCost *cost = &insn->access[kind].cost;
     uint64_t source =
-        cost->prefetched || (cost->pending && cost->source == SOURCE_L1)
-            ? core->fill_buffer_source
-            : core->data_source[cost->source];
+        !timed ? cost->source == SOURCE_L1
+        : cost->prefetched || (cost->pending && cost->source == SOURCE_L1)
+            ? format->fill_buffer
+            : format->source[cost->source];
 
-    if (kind == ACCESS_STORE) {
-        source = cost->source == SOURCE_L1;
-    }
-    return source | (cost->walked ? DATA_SOURCE_STLB_MISS : 0) |
-           (insn->flags & INSN_LOCKED ? DATA_SOURCE_LOCK : 0);
+    return source | (cost->walked ? format->stlb_miss : 0) |
+           (cost->blocked ? format->blocked : 0) |
+           (insn->flags & INSN_LOCKED ? format->locked : 0);
 }
 
-static bool pebs_counts_stores(Signals signals)
+/* A store retires without its line, and takes as long to get it as a load. */
+static uint64_t pebs_cache_latency(const CoreTiming *core,
+                                   const AccessCost *cost, AccessKind kind)
 {
-    return signals == SIGNALS(STORES) || signals == SIGNALS(SPLIT_STORES) ||
-           signals == SIGNALS(WALKED_STORES) ||
-           signals_within(signals,
-                          SIGNALS_L1_MISSES(STORE) | SIGNALS_TLB_MISSES(STORE));
+    return kind == ACCESS_LOAD || !cost->latency ? cost->latency
+           : cost->prefetched                    ? core->prefetched_latency
+                                                 : core->latency[cost->source];
+}
+
+/* The instruction's runs from its first operation's start to its retirement. */
+static uint64_t pebs_two_latencies(const Timing *t, uint64_t cache)
+{
+    uint64_t insn =
+        t->in_order
+            ? cache
+            : (t->pipeline.clock - t->observer.times.start) / TICKS_PER_CYCLE;
+
+    return REG_PUT(LATENCY_INSTRUCTION, MIN(insn, UINT16_MAX)) |
+           REG_PUT(LATENCY_CACHE, MIN(cache, UINT16_MAX));
+}
+
+static Sampled pebs_sampled(const CounterSetup *setup)
+{
+    Signals signals = setup->signals;
+    bool stores = signals == SIGNALS(STORES) ||
+                  signals == SIGNALS(SPLIT_STORES) ||
+                  signals == SIGNALS(WALKED_STORES) ||
+                  signals_within(signals, SIGNALS_L1_MISSES(STORE) |
+                                              SIGNALS_TLB_MISSES(STORE));
+
+    return setup->times_stores ? SAMPLED_TIMED_STORES
+           : stores            ? SAMPLED_STORES
+                               : SAMPLED_OTHER;
 }
 
 /* Of an instruction that does both, a store event samples the store. */
-static void pebs_put_memory(Record *record, const IntelPmu *pmu, bool of_stores)
+static void pebs_put_memory(Record *record, const IntelPmu *pmu,
+                            Sampled sampled)
 {
+    const PebsMemoryFormat *format = &pmu->core->pebs;
     const RetiredInsn *insn = &pmu->units->retire.last;
+    const Timing *t = &pmu->units->retire.timing;
     bool loads = insn->flags & INSN_LOADS, stores = insn->flags & INSN_STORES;
-    AccessKind kind =
-        stores && (!loads || of_stores) ? ACCESS_STORE : ACCESS_LOAD;
-    const ObservedAccess *access = &insn->access[kind];
+    AccessKind kind = stores && (!loads || sampled != SAMPLED_OTHER)
+                          ? ACCESS_STORE
+                          : ACCESS_LOAD;
+    const AccessCost *cost = &insn->access[kind].cost;
+    bool timed = kind == ACCESS_LOAD || sampled == SAMPLED_TIMED_STORES;
+    uint64_t latency = timed ? pebs_cache_latency(&t->core, cost, kind) : 0;
 
-    pebs_put(record, access->address);
-    pebs_put(record, access->cost.latency
-                         ? pebs_data_source(pmu->core, insn, kind)
-                         : 0);
-    pebs_put(record, kind == ACCESS_LOAD ? access->cost.latency : 0);
+    pebs_put(record, insn->access[kind].address);
+    pebs_put(record,
+             cost->latency ? pebs_data_source(format, insn, cost, timed) : 0);
+    pebs_put(record,
+             format->two_latencies ? pebs_two_latencies(t, latency) : latency);
     pebs_put(record, 0); /* no TSX */
 }
 
@@ -114,7 +153,7 @@ static void pebs_put_lbr(Record *record, const IntelPmu *pmu)
 
     for (int age = 0; age < count; age++) {
         unsigned entry = lbr_entry(pmu, age);
-        bool exists = age < (int)pmu->core->lbr_entries;
+        bool exists = age < (int)regs->lbr_depth;
 
         pebs_put(record, exists ? regs->lbr_from[entry] : 0);
         pebs_put(record, exists ? regs->lbr_to[entry] : 0);
@@ -126,7 +165,7 @@ static void pebs_build_record(IntelPmu *pmu, uint64_t counters, Record *record)
 {
     const RetiredInsn *insn = &pmu->units->retire.last;
     IntelSnapshot cpu;
-    bool of_stores = true;
+    Sampled sampled = SAMPLED_TIMED_STORES;
     uint64_t format = 0;
 
     FOR_EACH_COUNTER (i, counters) {
@@ -134,7 +173,7 @@ static void pebs_build_record(IntelPmu *pmu, uint64_t counters, Record *record)
 
         if (setup->adaptive) {
             format = pmu->regs.pebs_data_cfg;
-            of_stores &= pebs_counts_stores(setup->signals);
+            sampled = MAX(sampled, pebs_sampled(setup));
         }
     }
     pmu->host->snapshot(pmu, &cpu);
@@ -144,7 +183,7 @@ static void pebs_build_record(IntelPmu *pmu, uint64_t counters, Record *record)
     pebs_put(record, counters);
     pebs_put(record, cpu.tsc);
     if (format & DATA_CFG_MEMORY_INFO) {
-        pebs_put_memory(record, pmu, of_stores);
+        pebs_put_memory(record, pmu, sampled);
     }
     if (format & DATA_CFG_GPRS) {
         pebs_put(record, cpu.rflags);

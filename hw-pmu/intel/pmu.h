@@ -1,7 +1,7 @@
 /*
  * The PMU of one Intel CPU: counters, PEBS, TopDown, the LBR, the branch trace
  * store and Processor Trace. The core's row says how many of each it has, and
- * docs/icelake.md what is implemented.
+ * docs/icelake.md and docs/alderlake.md what is implemented.
  *
  * It is five units: the counters, the reference clock and the three recorders
  * of branches. It reaches the rest of the CPU through IntelHost.
@@ -48,7 +48,7 @@ typedef enum IntelMisuse {
     MISUSE_BTS_INDEX,
     MISUSE_BTS_UNMAPPED,
     MISUSE_PT_RUNNING,
-    MISUSE_PT_ENCODING,
+    MISUSE_NOT_OFFERED,
     MISUSE_PT_RANGE,
     MISUSE_PT_OFFSET,
     MISUSE_PT_NOT_RAM,
@@ -94,6 +94,7 @@ typedef struct CounterSetup {
     bool interrupts;
     bool adaptive;
     bool thresholded;
+    bool times_stores; /* it is PebsMemoryFormat.store_event */
 } CounterSetup;
 
 typedef struct IntelCounter {
@@ -125,6 +126,8 @@ struct IntelPmu {
     bool has_bts, has_pt;
     uint32_t overflow_every; /* bytes of trace between injected overflows */
     struct PtTruthCpu *truth;
+    /* In a hybrid, the kind whose counters all of its CPUs have; or NULL. */
+    const IntelCore *least;
 
     Unit counter_unit, lbr_unit, reference_unit, bts_unit, pt_unit;
 

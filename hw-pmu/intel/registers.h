@@ -58,6 +58,11 @@ enum {
     LASTBRANCH_0_FROM_IP = 0x680,
     LASTBRANCH_0_TO_IP = 0x6c0,
     LBR_INFO_0 = 0xdc0,
+    IA32_LBR_0_INFO = 0x1200,
+    IA32_LBR_CTL = 0x14ce,
+    IA32_LBR_DEPTH = 0x14cf,
+    IA32_LBR_0_FROM_IP = 0x1500,
+    IA32_LBR_0_TO_IP = 0x1600,
 };
 
 #define EVTSEL_EVENT_SELECT REG_FIELD(7, 0)
@@ -119,6 +124,8 @@ enum {
 
 /* Retiring, bad speculation, frontend bound and backend bound: a byte each. */
 #define METRICS_LEVEL_1 REG_FIELD(31, 0)
+/* Of each in turn: heavy operations, mispredicts, fetch latency and memory. */
+#define METRICS_LEVEL_2 REG_FIELD(63, 32)
 
 #define DEBUGCTL_LBR REG_BIT(0)
 #define DEBUGCTL_BTF REG_BIT(1)
@@ -145,7 +152,6 @@ enum {
 #define OFFCORE_DMND_DATA_RD REG_BIT(0)
 #define OFFCORE_DMND_RFO REG_BIT(1)
 #define OFFCORE_DMND_IFETCH REG_BIT(2)
-#define OFFCORE_SWPF REG_BIT(10)
 #define OFFCORE_STREAMING_WR REG_BIT(11)
 #define OFFCORE_ANY REG_BIT(16)
 #define OFFCORE_SNOOP_NONE REG_BIT(31)
@@ -165,9 +171,11 @@ enum {
 
 #define LD_LAT_THRHLD REG_FIELD(15, 0)
 
-#define FRONTEND_EVTSEL (REG_FIELD(2, 0) | REG_BIT(4))
+#define FRONTEND_EVTSEL REG_FIELD(4, 0)
 #define FRONTEND_IDQ_BUBBLE_LENGTH REG_FIELD(19, 8)
 #define FRONTEND_IDQ_BUBBLE_WIDTH REG_FIELD(22, 20)
+#define FRONTEND_FIELDS \
+    (FRONTEND_EVTSEL | FRONTEND_IDQ_BUBBLE_LENGTH | FRONTEND_IDQ_BUBBLE_WIDTH)
 
 /* Each of these but the last keeps a class of branch out of the LBR. */
 #define LBR_SELECT_CPL_EQ_0 REG_BIT(0)
@@ -182,18 +190,38 @@ enum {
 #define LBR_SELECT_EN_CALLSTACK REG_BIT(9)
 #define LBR_SELECT_FIELDS (2 * LBR_SELECT_EN_CALLSTACK - 1)
 
+/* These of the architectural LBR let a class in. */
+#define LBR_CTL_EN REG_BIT(0)
+#define LBR_CTL_OS REG_BIT(1)
+#define LBR_CTL_USR REG_BIT(2)
+#define LBR_CTL_CALL_STACK REG_BIT(3)
+#define LBR_CTL_COND REG_BIT(16)
+#define LBR_CTL_NEAR_REL_JMP REG_BIT(17)
+#define LBR_CTL_NEAR_IND_JMP REG_BIT(18)
+#define LBR_CTL_NEAR_REL_CALL REG_BIT(19)
+#define LBR_CTL_NEAR_IND_CALL REG_BIT(20)
+#define LBR_CTL_NEAR_RET REG_BIT(21)
+#define LBR_CTL_OTHER_BRANCH REG_BIT(22)
+#define LBR_CTL_FIELDS (REG_FIELD(3, 0) | REG_FIELD(22, 16))
+
+#define LBR_DEPTH_STEP 8
+
 #define LBR_INFO_CYCLE_COUNT REG_FIELD(15, 0)
+#define LBR_INFO_BR_TYPE REG_FIELD(59, 56)
+#define LBR_INFO_CYC_CNT_VALID REG_BIT(60)
 #define LBR_INFO_MISPRED REG_BIT(63)
 
 #define RTIT_CTL_TRACE_EN REG_BIT(0)
 #define RTIT_CTL_CYC_EN REG_BIT(1)
 #define RTIT_CTL_OS REG_BIT(2)
 #define RTIT_CTL_USER REG_BIT(3)
+#define RTIT_CTL_FUP_ON_PTW REG_BIT(5)
 #define RTIT_CTL_CR3_FILTER REG_BIT(7)
 #define RTIT_CTL_TOPA REG_BIT(8)
 #define RTIT_CTL_MTC_EN REG_BIT(9)
 #define RTIT_CTL_TSC_EN REG_BIT(10)
 #define RTIT_CTL_DIS_RETC REG_BIT(11)
+#define RTIT_CTL_PTW_EN REG_BIT(12)
 #define RTIT_CTL_BRANCH_EN REG_BIT(13)
 #define RTIT_CTL_MTC_FREQ REG_FIELD(17, 14)
 #define RTIT_CTL_CYC_THRESH REG_FIELD(22, 19)
@@ -205,6 +233,7 @@ enum {
      RTIT_CTL_CR3_FILTER | RTIT_CTL_TOPA | RTIT_CTL_MTC_EN | RTIT_CTL_TSC_EN | \
      RTIT_CTL_DIS_RETC | RTIT_CTL_BRANCH_EN | RTIT_CTL_MTC_FREQ |              \
      RTIT_CTL_CYC_THRESH | RTIT_CTL_PSB_FREQ | RTIT_CTL_ADDR_CFGS)
+#define RTIT_CTL_PTW_FIELDS (RTIT_CTL_PTW_EN | RTIT_CTL_FUP_ON_PTW)
 
 enum {
     ADDR_CFG_UNUSED,
@@ -255,7 +284,9 @@ typedef struct IntelRegisters {
     uint64_t pebs_frontend;
     uint64_t ds_area;
     uint64_t lbr_select;
-    uint64_t lbr_tos;
+    uint64_t lbr_tos; /* hidden in the architectural LBR */
+    uint64_t lbr_ctl;
+    uint64_t lbr_depth;
     uint64_t lbr_from[MAX_LBR_ENTRIES];
     uint64_t lbr_to[MAX_LBR_ENTRIES];
     uint64_t lbr_info[MAX_LBR_ENTRIES];

@@ -5,6 +5,7 @@
  */
 #include "qemu/osdep.h"
 #include "migration/vmstate.h"
+#include "qemu/error-report.h"
 
 #include "hw-pmu/intel/device.h"
 #include "hw-pmu/intel/msr.h"
@@ -21,6 +22,7 @@ static int intel_pre_save(void *opaque)
     IntelCpu *s = opaque;
 
     intel_pmu_count(&s->pmu);
+    s->kind = s->pmu.core->kind;
     s->returns = s->pmu.units->returns;
     s->unsent_cycles =
         timing_cycles(&s->pmu.units->retire.timing) - s->pmu.pt.time.cycles;
@@ -33,13 +35,20 @@ static int intel_pre_load(void *opaque)
     IntelCpu *s = opaque;
 
     intel_pmu_reset(&s->pmu);
-    return intel_pre_save(s);
+    intel_pre_save(s);
+    s->kind = KIND_ICELAKE;
+    return 0;
 }
 
 static int intel_post_load(void *opaque, int version)
 {
     IntelCpu *s = opaque;
 
+    if (s->kind != s->pmu.core->kind) {
+        error_report("%s: CPU %d was saved as another kind of core",
+                     s->pmu.core->core.device, s->cpu->cpu_index);
+        return -EINVAL;
+    }
     s->pmu.units->returns = s->returns;
     s->pmu.pt.time.cycles =
         timing_cycles(&s->pmu.units->retire.timing) - s->unsent_cycles;
@@ -129,6 +138,27 @@ static const VMStateDescription vmstate_pt = {
         },
 };
 
+static bool intel_later_needed(void *opaque)
+{
+    return ((IntelCpu *)opaque)->kind != KIND_ICELAKE;
+}
+
+/* What the cores after Ice Lake have. */
+static const VMStateDescription vmstate_later = {
+    .name = SECTION "/later",
+    .version_id = 1,
+    .minimum_version_id = 1,
+    .needed = intel_later_needed,
+    .fields =
+        (const VMStateField[]){
+            VMSTATE_UINT8(kind, IntelCpu),
+            VMSTATE_UINT64(pmu.regs.lbr_ctl, IntelCpu),
+            VMSTATE_UINT64(pmu.regs.lbr_depth, IntelCpu),
+            VMSTATE_UINT64_ARRAY(pmu.topdown.parts, IntelCpu, TOPDOWN_SHARES),
+            VMSTATE_END_OF_LIST(),
+        },
+};
+
 /* The modelled caches and predictors stay behind, and start cold. */
 const VMStateDescription vmstate_intel_cpu = {
     .name = SECTION,
@@ -167,5 +197,6 @@ const VMStateDescription vmstate_intel_cpu = {
             VMSTATE_END_OF_LIST(),
         },
     .subsections =
-        (const VMStateDescription *const[]){&vmstate_armed, &vmstate_pt, NULL},
+        (const VMStateDescription *const[]){&vmstate_armed, &vmstate_pt,
+                                            &vmstate_later, NULL},
 };

@@ -60,6 +60,16 @@ static void test_rows(const void *data)
     }
 }
 
+/* The manual names each of these as not modelled. */
+static bool is_left_out(const char *name)
+{
+    return g_strv_contains((const char *[]){"sw_incr", "hw_interrupts.masked",
+                                            "hw_interrupts.pending_and_masked",
+                                            "ld_head.dtlb_miss",
+                                            "ld_head.dtlb_miss_at_ret", NULL},
+                           name);
+}
+
 static void test_perf_list(const void *data)
 {
     const Subject *subject = data;
@@ -76,8 +86,7 @@ static void test_perf_list(const void *data)
 
             code |= strtoul(words[i], NULL, 0) << shifts[i];
         }
-        if (!core_find_event(subject->core, code) &&
-            !g_str_equal(words[5], "sw_incr")) {
+        if (!core_find_event(subject->core, code) && !is_left_out(words[5])) {
             g_test_fail_printf("%s, %#x, has no row", words[5], code);
         }
     }
@@ -88,6 +97,12 @@ int main(int argc, char **argv)
     static const Subject subjects[] = {
         {&intel_icelake.core, "docs/icelake-events.md",
          "hw-pmu/tests/icelake.txt", NULL},
+        {&intel_sapphirerapids.core, "docs/golden-cove-events.md",
+         "hw-pmu/tests/sapphirerapids.txt", &intel_icelake.core},
+        {&intel_alderlake.core, "docs/golden-cove-events.md",
+         "hw-pmu/tests/alderlake-cpu_core.txt", &intel_icelake.core},
+        {&intel_gracemont.core, "docs/gracemont-events.md",
+         "hw-pmu/tests/alderlake-cpu_atom.txt", NULL},
         {&arm_neoverse_n1, "docs/arm-events.md", "hw-pmu/tests/neoverse-n1.txt",
          NULL},
         {&arm_neoverse_n2, "docs/armv9-events.md",
@@ -105,8 +120,9 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(subjects); i++) {
         for (size_t j = 0; j < G_N_ELEMENTS(tests); j++) {
-            g_autofree char *path = g_strdup_printf(
-                "/events/%s/%s", subjects[i].core->device, tests[j].name);
+            g_autofree char *list = g_path_get_basename(subjects[i].list);
+            g_autofree char *path =
+                g_strdup_printf("/events/%s/%s", list, tests[j].name);
 
             g_test_add_data_func(path, &subjects[i], tests[j].run);
         }

@@ -19,8 +19,8 @@
 #define MAX_MEMORY_MIB (64 * 1024)
 
 const char *const board_keys[] = {
-    "description", "arch",   "machine", "cpu",   "accel", "icount",
-    "cpus",        "memory", "append",  "tests", NULL,
+    "description", "arch",   "machine", "cpu",   "accel",   "icount",
+    "cpus",        "memory", "append",  "tests", "repeats", NULL,
 };
 
 static int compare_strings(const void *a, const void *b)

@@ -189,11 +189,23 @@ static char *find_root_image(const Options *options, const char *arch)
     return image;
 }
 
-static char *load_event_names(const char *arch)
+/* The lines of the list that are for the board's devices, less their names. */
+static char *load_event_names(const Board *board)
 {
+    const char *arch = board->arch->name;
     g_autofree char *path = home_product(arch, "events-%s.txt", arch);
+    g_autofree char *text = text_load("event list", path, MAX_EVENT_LIST);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    GString *names = g_string_new(NULL);
 
-    return text_load("event list", path, MAX_EVENT_LIST);
+    for (char **line = lines; *line; line++) {
+        g_auto(GStrv) parts = g_strsplit(*line, " ", 2);
+
+        if (parts[0] && board_has(board, parts[0])) {
+            g_string_append_printf(names, "%s\n", parts[1]);
+        }
+    }
+    return g_string_free(names, false);
 }
 
 static int open_console(const char *path)
@@ -256,7 +268,7 @@ Machine *machine_new(const Options *options, const Board *board,
         machine->qemu = home_qemu(arch);
     }
     machine->init = home_product(arch, "init-%s", arch);
-    machine->event_names = load_event_names(arch);
+    machine->event_names = load_event_names(board);
     machine->tests_image = home_product(arch, "tests-%s.img", arch);
     machine->console = options->console && !options->dry_run
                            ? open_console(options->console)

@@ -12,18 +12,6 @@
 #include "launcher/cli/message.h"
 #include "launcher/board/properties.h"
 
-static void list_boards(void)
-{
-    g_auto(GStrv) names = board_names();
-
-    for (char **name = names; *name; name++) {
-        const Board *board = board_load(*name);
-        g_autofree char *description = board_value(board, "description");
-
-        printf("%-18s %-8s %s\n", *name, board->arch->name, description);
-    }
-}
-
 static void show_keys(const Board *board)
 {
     printf("[board]\n");
@@ -52,26 +40,33 @@ static void show_device(const Board *board, const char *driver)
     }
 }
 
-static void show_events(const PmuEvent *events)
+static void show_events(const Core *core)
 {
-    printf(
-        "\nEvents. Exact ones count what the guest really did. Modelled ones "
-        "come from a\nsmall timing model, and do not predict silicon. Clock "
-        "ones follow the TSC. Zero\nones need hardware that the core lacks. "
-        "Any other event counts 0, with a note.\n\n");
-    for (const PmuEvent *event = events; event->name; event++) {
+    printf("\n%s:\nEvents. Exact ones count what the guest really did. "
+           "Modelled ones "
+           "come from a\nsmall timing model, and do not predict silicon. Clock "
+           "ones follow the TSC. Zero\nones need hardware that the core lacks. "
+           "Any other event counts 0, with a note.\n\n",
+           core->name);
+    for (const PmuEvent *event = core->events; event->name; event++) {
         printf("  r%-7x %-9s %-38s %s\n", event->code, pmu_event_kind(event),
                event->name, event->source);
     }
 }
 
-static void show_cores(const Board *board, const Core *const *cores)
+/* The core of the board's PMU, or NULL. */
+static const Core *core_of(const Board *board)
 {
-    for (; *cores; cores++) {
-        if (board_has(board, (*cores)->device)) {
-            show_events((*cores)->events);
+    const Core *const *const lists[] = {intel_cores, arm_cores, armv9_cores};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        for (const Core *const *core = lists[i]; *core; core++) {
+            if (board_has(board, (*core)->device)) {
+                return *core;
+            }
         }
     }
+    return NULL;
 }
 
 static bool is_off(const Board *board, const char *key)
@@ -116,13 +111,49 @@ static void describe(const Board *board)
     for (char **driver = board->drivers; *driver; driver++) {
         show_device(board, *driver);
     }
-    show_cores(board, intel_cores);
-    show_cores(board, arm_cores);
-    show_cores(board, armv9_cores);
+    for (const Core *core = core_of(board); core; core = core->small) {
+        show_events(core);
+    }
     if (has_topology(board)) {
         printf(
             "\nTrace, which is exact but for its modelled cycle counts:\n\n");
         show_topology(board, topology_to_text);
+    }
+}
+
+static char *trace_of(const Board *board)
+{
+    bool has_etes = board_has(board, "ete");
+    g_autofree char *given =
+        board_property(board, has_etes ? "ete" : "coresight", "topology");
+
+    if (!has_topology(board)) {
+        return g_strdup("PT, BTS");
+    }
+    return has_etes && !is_off(board, "trbe")
+               ? g_strdup("ETE, TRBE")
+               : g_strdup_printf("%s, %s ETR", has_etes ? "ETE" : "ETM",
+                                 given ?: topology_names[TOPOLOGY_SHARED]);
+}
+
+/* Scripts read one board from each line, so the heading is not in the output.
+ */
+static void list_boards(void)
+{
+#define ROW "%-18s %-8s %-23s %-8s %-9s %-8s %s\n"
+    g_auto(GStrv) names = board_names();
+
+    fprintf(stderr, ROW, "Board", "Guest", "Cores", "Samples", "Branches",
+            "TopDown", "Trace");
+    for (char **name = names; *name; name++) {
+        const Board *board = board_load(*name);
+        const Core *core = core_of(board) ?: &(const Core){.name = "-"};
+        g_autofree char *trace = trace_of(board);
+        g_autofree char *cores = g_strjoin(
+            ", ", core->name, core->small ? core->small->name : NULL, NULL);
+
+        printf(ROW, *name, board->arch->name, cores, core->samples ?: "-",
+               core->branches ?: "-", core->topdown ?: "-", trace);
     }
 }
 

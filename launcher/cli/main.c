@@ -53,7 +53,7 @@ static const Subcommand subcommands[] = {
      "  perfboard test --shard 1/4 --junit report.xml\n"
      "  git bisect run perfboard test --bisect --kernel . --board icelake\n",
      OPTIONS_BOARD | OPTIONS_GUEST | OPTIONS_TEST, command_test},
-    {"boards", "[NAME|FILE]", "List the boards, or describe one",
+    {"boards", "[NAME|FILE]", "Compare the boards, or describe one",
      "Examples:\n"
      "  perfboard boards icelake\n"
      "  perfboard boards coresight-cluster --cpus 8 --dot | dot -Tsvg\n",

@@ -183,6 +183,16 @@ static const GPtrArray *catalogue_for(Planner *planner, const Board *board)
     return tests;
 }
 
+/* The default run leaves out what a board would only repeat of another's. */
+static bool is_repeat(const Options *options, const Board *board,
+                      const Test *test)
+{
+    g_autofree char *other = board_value(board, "repeats");
+
+    return *other && !options->board && !options->slow &&
+           !*options->arguments && globs_admit(test->boards, other);
+}
+
 static void add_board(Planner *planner, const char *given)
 {
     const Options *options = planner->options;
@@ -194,7 +204,9 @@ static void add_board(Planner *planner, const char *given)
         const Test *test = tests->pdata[i];
         g_autofree char *name = g_strconcat(board->name, "/", test->name, NULL);
 
-        if (globs_admit(test->boards, like) && is_chosen(planner, test, name)) {
+        if (globs_admit(test->boards, like) &&
+            !is_repeat(options, board, test) &&
+            is_chosen(planner, test, name)) {
             (options->controls ? add_with_controls
                                : add_with_kernel)(planner, board, test);
         }

@@ -22,7 +22,7 @@ static const Refusal refusals[] = {
     {"option-value", "run --board", "--board"},
     {"no-command", "run --", "name a command"},
     {"board", "run --board icelak -- true", "did you mean 'icelake'"},
-    {"board-far", "boards pentium", "choose from coresight, .*icelake"},
+    {"board-far", "boards pentium", "choose from alderlake, .*icelake"},
     {"board-newline", "boards 'a\nb'", "'a\\\\x0ab'"},
     {"board-missing", "boards ./gone.board", "gone.board: No such file"},
     {"board-folder", "boards ./folder", "Is a directory"},
@@ -232,7 +232,10 @@ static void test_our_boards(void)
     g_autoptr(Ran) list = PERFBOARD("boards");
     g_auto(GStrv) lines = g_strsplit(g_strchomp(list->out), "\n", -1);
 
-    g_assert_cmpuint(g_strv_length(lines), ==, 4);
+    g_assert_cmpuint(g_strv_length(lines), ==, 8);
+    ASSERT_MATCH(list->err, "Board +Guest +Cores");
+    ASSERT_MATCH(list->out, "alderlake +x86_64 +Golden Cove, Gracemont +PEBS");
+    ASSERT_MATCH(list->out, "armv9-etr .* SPE +BRBE .* ETE, shared ETR");
     for (char **line = lines; *line; line++) {
         g_autofree char *name = g_strdup_printf(
             "boards/%.*s.board", (int)strcspn(*line, " "), *line);
@@ -243,6 +246,19 @@ static void test_our_boards(void)
         ASSERT_MATCH(ran->out, "(?i) exact +inst");
         ASSERT_MATCH(ran->out, "(?i) modelled +\\S*cycles");
     }
+}
+
+static void test_repeats(void)
+{
+    g_autoptr(Ran) all = PERFBOARD("test", "--list");
+    g_autoptr(Ran) slow = PERFBOARD("test", "--list", "--slow");
+    g_autoptr(Ran) one = PERFBOARD("test", "--list", "--board=alderlake");
+
+    ASSERT_MATCH(all->out, "icelake/txn-remove/one_read");
+    ASSERT_MATCH(all->out, "alderlake/hybrid/");
+    g_assert_null(strstr(all->out, "alderlake/txn-remove/one_read"));
+    ASSERT_MATCH(slow->out, "alderlake/txn-remove/one_read");
+    ASSERT_MATCH(one->out, "alderlake/txn-remove/one_read");
 }
 
 static void test_topology(void)
@@ -329,6 +345,7 @@ int main(int argc, char **argv)
     g_test_add_func("/board/base", test_board_base);
     g_test_add_func("/board/ours", test_our_boards);
     g_test_add_func("/board/topology", test_topology);
+    g_test_add_func("/board/repeats", test_repeats);
     g_test_add_func("/completion", test_completion);
     g_test_add_func("/version", test_version);
     return g_test_run();

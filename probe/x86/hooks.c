@@ -44,6 +44,20 @@ void probe_x86_exec_exit(CPUX86State *env)
 }
 
 /* INT n retires only once it has been delivered, so its block stays open. */
+static void probe_x86_count_vector(CPUX86State *env, int vector)
+{
+    enum {
+        FIRST_INTERRUPT = 32
+    };
+    bool interrupts = vector >= FIRST_INTERRUPT || vector == EXCP02_NMI;
+
+    retire_occur(&env->probe->units.retire,
+                 env->hflags & HF_CPL_MASK ? LEVEL_USER : LEVEL_KERNEL,
+                 interrupts              ? SIGNAL_IRQS
+                 : vector == EXCP0E_PAGE ? SIGNAL_DATA_ABORTS
+                                         : SIGNAL_OTHER_EXCEPTIONS);
+}
+
 void probe_x86_before_interrupt(CPUX86State *env, int vector, bool is_int,
                                 uint64_t next_eip)
 {
@@ -54,6 +68,7 @@ void probe_x86_before_interrupt(CPUX86State *env, int vector, bool is_int,
         retire_reach(&env->probe->units.retire, env->eip);
     } else {
         probe_stop(env->probe, env->eip);
+        probe_x86_count_vector(env, vector);
     }
     probe_depart(env->probe,
                  (Flow){.kind = is_int ? FLOW_FAR_BRANCH : FLOW_EXCEPTION,

@@ -17,6 +17,10 @@ bool probe_x86_rdmsr(CPUX86State *env, uintptr_t retaddr);
 bool probe_x86_wrmsr(CPUX86State *env, uint64_t value, uintptr_t retaddr);
 bool probe_x86_rdpmc(CPUX86State *env, uintptr_t retaddr);
 
+/* PTWRITE of @size bytes, which ends before @next_eip. False means #UD. */
+bool probe_x86_ptwrite(CPUX86State *env, uint64_t value, unsigned size,
+                       uint64_t next_eip);
+
 /* The running block has been unwound to env->eip, whose unwind word this is. */
 void probe_x86_unwound(CPUX86State *env, uint64_t word);
 

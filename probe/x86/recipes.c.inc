@@ -216,6 +216,30 @@ static void probe_x86_special_cases(Recipe *recipe, DisasContext *s,
     }
 }
 
+/* The facts that follow from the class of its work. */
+static void probe_x86_note_work(Recipe *recipe, DisasContext *s,
+                                X86DecodedInsn *decode, uint32_t kind)
+{
+    Operation work = recipe->operation;
+
+    if (work == OP_DIVIDE || work == OP_DIVIDE_64) {
+        recipe_note(recipe, SIGNAL_DIVISIONS);
+    } else if (work >= OP_FP_DIVIDE && work < OP_COMPLEX) {
+        recipe_note(recipe, SIGNAL_FP_DIVISIONS);
+    } else if (work == OP_BARRIER) {
+        recipe_note(recipe, SIGNAL_LOAD_FENCES);
+    } else if (decode->op[0].unit == X86_OP_MMX) {
+        return;
+    } else if (kind & SUMS) {
+        recipe_note(recipe, SIGNAL_VECTOR_SUMS_128 + s->vex_l);
+    } else if (work == OP_SHUFFLE || work == OP_PERMUTE) {
+        recipe_note(recipe, SIGNAL_SHUFFLES);
+    } else if (s->vex_l && (work == OP_VECTOR_MULTIPLY ||
+                            work == OP_VECTOR_MULTIPLY_SLOW)) {
+        recipe_note(recipe, SIGNAL_VECTOR_PRODUCTS_256);
+    }
+}
+
 static void probe_x86_hint(Recipe *recipe, DisasContext *s,
                            X86DecodedInsn *decode)
 {
@@ -224,6 +248,8 @@ static void probe_x86_hint(Recipe *recipe, DisasContext *s,
     recipe->operation = OP_NOP;
     if (prefetch) {
         recipe_note(recipe, prefetch);
+    } else if (decode->b == 0xae) {
+        recipe_note(recipe, SIGNAL_LINE_FLUSHES);
     } else if (decode->b == 0x90 || (decode->b >= 0x0d && decode->b <= 0x1f)) {
         recipe_note(recipe, SIGNAL_NOPS);
     }
@@ -248,6 +274,7 @@ static void probe_x86_recipe(Recipe *recipe, DisasContext *s,
         probe_x86_arithmetic(recipe, s, decode, kind);
     }
     probe_x86_special_cases(recipe, s, decode);
+    probe_x86_note_work(recipe, s, decode, kind);
     if (probe_x86_flushes_tlb(s, decode)) {
         recipe_note(recipe, SIGNAL_TLB_FLUSHES);
     }

@@ -1,5 +1,6 @@
 /*
- * Offers CPUID, RDMSR, WRMSR and RDPMC to each device of an x86 CPU in turn.
+ * Offers CPUID, RDMSR, WRMSR, RDPMC and PTWRITE to each device of an x86 CPU in
+ * turn.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -96,6 +97,17 @@ bool probe_x86_rdpmc(CPUX86State *env, uintptr_t retaddr)
 
         if (probe_x86_accept(env, result, retaddr)) {
             probe_x86_set_result(env, value);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool probe_x86_ptwrite(CPUX86State *env, uint64_t value, unsigned size,
+                       uint64_t next_eip)
+{
+    FOR_EACH_DEVICE (device, env, ptwrite) {
+        if (device->ops->ptwrite(device, value, size, next_eip)) {
             return true;
         }
     }

@@ -46,6 +46,9 @@ typedef struct ProbeX86Ops {
     void (*write_msr)(ProbeX86Registers *self, uint32_t msr, uint64_t value);
     MsrResult (*rdpmc)(ProbeX86Registers *self, uint32_t selector,
                        uint64_t *value);
+    /* PTWRITE, which ends before @next. Returns whether the CPU has it. */
+    bool (*ptwrite)(ProbeX86Registers *self, uint64_t value, unsigned size,
+                    uint64_t next);
     /* Software has unmasked the local APIC's performance counter entry. */
     void (*pmi_unmasked)(ProbeX86Registers *self);
 } ProbeX86Ops;

@@ -10,7 +10,7 @@ build_perf() {
     local source=$1 objects=$2 prefix=/opt/perfboard/perf features
     local layer=$2/layer debian=/opt/perfboard/debian loader module=()
     case $arch in
-    x86_64) features=(BUILD_BPF_SKEL=1 JEVENTS_MODEL=icelake) ;;
+    x86_64) features=(BUILD_BPF_SKEL=1 "JEVENTS_MODEL=icelake,sapphirerapids,alderlake") ;;
     aarch64) features=(BUILD_BPF_SKEL=0) ;;
     esac
     # The Debian image is mounted at $debian under any root, so perf takes its
@@ -19,6 +19,9 @@ build_perf() {
     [[ -z ${4:-} ]] || module=("$objects/python/perf.so" PYTHON_EXTENSION_SUFFIX=.so
         PYTHON_WORD="$top/scripts/steps/perf-module")
     mkdir -p "$objects"
+    # perf's makefile does not notice a new list of models.
+    cmp -s - "$objects/features" <<<"${features[*]}" || rm -f "$objects/pmu-events/pmu-events.c"
+    echo "${features[*]}" >"$objects/features"
     # Unless it is told DEBUG=0, perf builds its libraries without optimization.
     PKG_CONFIG_SYSROOT_DIR=$sysroot \
         PKG_CONFIG_LIBDIR=$sysroot/usr/lib/$triplet/pkgconfig:$sysroot/usr/share/pkgconfig \

@@ -34,7 +34,7 @@ IntelMisuse pt_check_write(const IntelPmu *pmu, uint32_t msr, uint64_t value)
         (!is_ctl || (value & RTIT_CTL_TRACE_EN && value != ctl))) {
         return MISUSE_PT_RUNNING;
     }
-    return is_ctl && !pt_ctl_is_offered(pmu->core, value) ? MISUSE_PT_ENCODING
+    return is_ctl && !pt_ctl_is_offered(pmu->core, value) ? MISUSE_NOT_OFFERED
                                                           : MISUSES;
 }
 

@@ -139,6 +139,21 @@ void pt_put_pip(PtPackets *p, uint64_t cr3)
     pt_put(p, cr3 >> 5 << 1, 6);
 }
 
+void pt_put_ptw(PtPackets *p, uint64_t value, unsigned size, bool fup_follows)
+{
+    enum {
+        PTW = 0x12,
+        PTW_EIGHT_BYTES = 0x20,
+        PTW_IP = 0x80
+    };
+
+    pt_put(p,
+           EXTENDED(PTW | (size == 8 ? PTW_EIGHT_BYTES : 0) |
+                    (fup_follows ? PTW_IP : 0)),
+           2);
+    pt_put(p, value, size);
+}
+
 void pt_put_tsc(PtPackets *p, uint64_t tsc)
 {
     pt_put(p, OPCODE_TSC, 1);

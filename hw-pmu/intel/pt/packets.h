@@ -59,6 +59,7 @@ void pt_put_mode_exec(PtPackets *p, unsigned code_bits);
 void pt_put_bare(PtPackets *p, PtBarePacket packet);
 void pt_put_psb(PtPackets *p);
 void pt_put_pip(PtPackets *p, uint64_t cr3);
+void pt_put_ptw(PtPackets *p, uint64_t value, unsigned size, bool fup_follows);
 void pt_put_tsc(PtPackets *p, uint64_t tsc);
 void pt_put_tma(PtPackets *p, uint16_t ctc, uint16_t fast_counter);
 void pt_put_mtc(PtPackets *p, uint8_t ctc);

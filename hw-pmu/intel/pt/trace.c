@@ -363,6 +363,28 @@ void pt_disable(IntelPmu *pmu)
     pt_finish(pmu);
 }
 
+/* The PTW packet needs all that a branch's does, but for BranchEn. */
+void pt_write_value(IntelPmu *pmu, uint64_t value, unsigned size, uint64_t ip,
+                    uint64_t next)
+{
+    const PtRegisters *regs = &pmu->regs.pt;
+    bool with_ip = regs->ctl & RTIT_CTL_FUP_ON_PTW;
+
+    if (!(regs->ctl & RTIT_CTL_PTW_EN) || pmu->pt.flows_lost ||
+        (regs->status & RTIT_STATUS_ENABLES) != RTIT_STATUS_ENABLES) {
+        return;
+    }
+    if (pmu->pt.sending) {
+        pt_put_tnts(&pmu->pt.packets);
+    }
+    pt_stream_time(pmu, true);
+    pt_put_ptw(&pmu->pt.packets, value, size, with_ip);
+    if (with_ip) {
+        pt_put_ip(&pmu->pt.packets, PT_FUP, ip);
+    }
+    pt_stream_commit(pmu, next);
+}
+
 void pt_reset(IntelPmu *pmu)
 {
     ReturnStack *returns = &pmu->units->returns;

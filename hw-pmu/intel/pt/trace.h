@@ -21,6 +21,10 @@ void pt_enable(IntelPmu *pmu);
 void pt_disable(IntelPmu *pmu);
 
 /* This leaves the registers to the caller. */
+/* PTWRITE at @ip, of a @value of @size bytes. */
+void pt_write_value(IntelPmu *pmu, uint64_t value, unsigned size, uint64_t ip,
+                    uint64_t next);
+
 void pt_reset(IntelPmu *pmu);
 
 #endif

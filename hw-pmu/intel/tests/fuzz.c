@@ -10,6 +10,7 @@
 
 #include "cpu-model/tests/rig.h"
 #include "hw-pmu/intel/msr.h"
+#include "hw-pmu/intel/pt/trace.h"
 #include "tests/fuzz-input.h"
 
 #define MAX_INSNS 8
@@ -52,18 +53,17 @@ static bool toss_coin(G_GNUC_UNUSED IntelPmu *pmu)
     return take(&input, 1) % 2;
 }
 
-static void misuse(G_GNUC_UNUSED IntelPmu *pmu, IntelMisuse rule, uint32_t msr,
+static void misuse(IntelPmu *pmu, IntelMisuse rule, uint32_t msr,
                    G_GNUC_UNUSED uint64_t value)
 {
-    g_autofree char *name = intel_msr_name(&intel_icelake, msr);
+    g_autofree char *name = intel_msr_name(pmu->core, msr);
 
     g_assert(rule < MISUSES && *name);
 }
 
-static void unmodelled(G_GNUC_UNUSED IntelPmu *pmu, uint16_t code,
-                       uint64_t response)
+static void unmodelled(IntelPmu *pmu, uint16_t code, uint64_t response)
 {
-    g_assert(!core_find_event(&intel_icelake.core, code) == !response);
+    g_assert(!core_find_event(&pmu->core->core, code) == !response);
 }
 
 static void uncore(G_GNUC_UNUSED IntelPmu *pmu)
@@ -106,7 +106,7 @@ static void write_msr(IntelPmu *pmu, uint32_t msr, uint64_t value)
 static void arm_counter(IntelPmu *pmu)
 {
     uint32_t n = take(&input, 1) % MAX_GENERAL_COUNTERS;
-    const PmuEvent *event = intel_icelake.core.events;
+    const PmuEvent *event = pmu->core->core.events;
 
     for (uint64_t skip = take(&input, 1); skip && event[1].name; skip--) {
         event++;
@@ -122,6 +122,7 @@ static void start_trace(IntelPmu *pmu)
     uint64_t fields = RTIT_CTL_FIELDS & ~RTIT_CTL_MTC_FREQ & ~REG_BIT(22) &
                       ~REG_FIELD(27, 26) & REG_FIELD(33, 0);
 
+    fields |= pmu->core->has_ptwrite ? RTIT_CTL_PTW_FIELDS : 0;
     write_msr(pmu, IA32_RTIT_CTL, 0);
     for (int i = 0; i < 4; i++) {
         ram[512 + i] = (take(&input, 1) & 0x55) | (i < 3 ? 0x2000 : 0x1000);
@@ -258,6 +259,10 @@ static void act(IntelPmu *pmu)
     case 8:
         start_trace(pmu);
         break;
+    case 10:
+        pt_write_value(pmu, take(&input, 8), action & 16 ? 8 : 4, retire->pc,
+                       retire->pc + 4);
+        break;
     case 9:
         report_many_flows();
         break;
@@ -271,10 +276,16 @@ static void act(IntelPmu *pmu)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    IntelPmu pmu = {
-        &intel_icelake,      &host,           &units,        .address_bits = 48,
-        .physical_bits = 40, .has_bts = true, .has_pt = true};
-    CoreTiming core = icelake_timing;
+    static const IntelCore *const cores[] = {&intel_icelake, &intel_alderlake,
+                                             &intel_gracemont};
+    IntelPmu pmu = {cores[size % G_N_ELEMENTS(cores)],
+                    &host,
+                    &units,
+                    .address_bits = 48,
+                    .physical_bits = 40,
+                    .has_bts = true,
+                    .has_pt = true};
+    CoreTiming core = *pmu.core->core.timing;
 
     input = (Input){data, size};
     level = LEVEL_USER;
@@ -286,9 +297,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     pmu.skid = take(&input, 1) % 4;
     pmu.overflow_every = take(&input, 1) / 192 * 128;
     intel_pmu_init(&pmu);
-    write_msr(&pmu, IA32_PERF_GLOBAL_CTRL, ALL_COUNTERS | GLOBAL_PERF_METRICS);
+    write_msr(&pmu, IA32_PERF_GLOBAL_CTRL,
+              intel_pmu_all_counters(&pmu) |
+                  (pmu.core == &intel_gracemont ? 0 : GLOBAL_PERF_METRICS));
     write_msr(&pmu, IA32_FIXED_CTR_CTRL, take(&input, 2));
-    write_msr(&pmu, IA32_PEBS_ENABLE, take(&input, 5) & ALL_COUNTERS);
+    write_msr(&pmu, IA32_PEBS_ENABLE,
+              take(&input, 5) & intel_pmu_all_counters(&pmu));
     while (input.size > 0) {
         act(&pmu);
         g_assert(intel_msrs_are_valid(&pmu));

@@ -5,6 +5,8 @@
  */
 #include "hw-pmu/intel/tests/bare/machine.h"
 
+#include <cpuid.h>
+
 #include "hw-pmu/intel/tests/bare/report.h"
 #include "hw-pmu/intel/tests/bare/trace.h"
 
@@ -85,22 +87,55 @@ void bare_main(void)
     run_tests_and_exit();
 }
 
+bool has_architectural_lbr(void)
+{
+    uint32_t eax, ebx, ecx, edx;
+
+    __cpuid_count(7, 0, eax, ebx, ecx, edx);
+    return edx & BIT(19);
+}
+
+bool is_e_core(void)
+{
+    uint32_t eax = 0, unused;
+
+    __get_cpuid(0x1a, &eax, &unused, &unused, &unused);
+    return eax >> 24 == 0x20;
+}
+
+void set_lbr(bool on)
+{
+    if (has_architectural_lbr()) {
+        wrmsr(MSR_ARCH_LBR_CTL, on ? 0x7f0007 : 0);
+    } else {
+        wrmsr(MSR_DEBUGCTL, on);
+    }
+}
+
 void pmu_clear(void)
 {
-    static const struct {
+    bool big = !is_e_core(), old = !has_architectural_lbr();
+    const struct {
         uint32_t first, count;
     } cleared[] = {
-        {MSR_GLOBAL_CTRL, 1},  {MSR_DEBUGCTL, 1},    {MSR_EVTSEL0, 8},
-        {MSR_FIXED_CTRL, 1},   {MSR_PMC0, 8},        {MSR_FIXED0, 4},
-        {MSR_METRICS, 1},      {MSR_PEBS_ENABLE, 2}, {MSR_DS_AREA, 1},
-        {MSR_LOAD_LATENCY, 1}, {MSR_LBR_SELECT, 2},  {MSR_LBR_FROM, 32},
-        {MSR_LBR_TO, 32},      {MSR_LBR_INFO, 32},   {MSR_TRACE_CTL, 3},
+        {MSR_GLOBAL_CTRL, 1},       {MSR_DEBUGCTL, 1},
+        {MSR_EVTSEL0, big ? 8 : 6}, {MSR_FIXED_CTRL, 1},
+        {MSR_PMC0, big ? 8 : 6},    {MSR_FIXED0, 3 + big},
+        {MSR_METRICS, big},         {MSR_PEBS_ENABLE, 2},
+        {MSR_DS_AREA, 1},           {MSR_LOAD_LATENCY, 1},
+        {MSR_LBR_SELECT, 2 * old},  {MSR_LBR_FROM, 32 * old},
+        {MSR_LBR_TO, 32 * old},     {MSR_LBR_INFO, 32 * old},
+        {MSR_TRACE_CTL, 3},
     };
 
     for (size_t i = 0; i < ARRAY_SIZE(cleared); i++) {
         for (uint32_t n = 0; n < cleared[i].count; n++) {
             wrmsr(cleared[i].first + n, 0);
         }
+    }
+    if (!old) {
+        wrmsr(MSR_ARCH_LBR_CTL, 0);
+        wrmsr(MSR_ARCH_LBR_DEPTH, 32);
     }
     wrmsr(MSR_STATUS_RESET, rdmsr(MSR_STATUS));
     *apic(APIC_LVT_PMI) = LVT_MASKED;

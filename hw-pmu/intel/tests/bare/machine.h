@@ -65,6 +65,11 @@ enum {
     MSR_LBR_FROM = 0x680,
     MSR_LBR_TO = 0x6c0,
     MSR_LBR_INFO = 0xdc0,
+    MSR_ARCH_LBR_INFO = 0x1200,
+    MSR_ARCH_LBR_CTL = 0x14ce,
+    MSR_ARCH_LBR_DEPTH = 0x14cf,
+    MSR_ARCH_LBR_FROM = 0x1500,
+    MSR_ARCH_LBR_TO = 0x1600,
 };
 
 typedef struct RegisterBlock {
@@ -126,6 +131,13 @@ static inline void wrmsr(uint32_t msr, uint64_t value)
 {
     asm volatile("wrmsr" ::"c"(msr), "a"(value), "d"(value >> 32) : "memory");
 }
+
+/* What CPUID says of this core. */
+bool has_architectural_lbr(void);
+bool is_e_core(void);
+
+/* Record all branches in whichever LBR the core has, or stop. */
+void set_lbr(bool on);
 
 /* Stop and clear the whole PMU. Each test starts with this. */
 void pmu_clear(void);

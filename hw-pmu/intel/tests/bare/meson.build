@@ -14,6 +14,7 @@ bare_support = [
   'buffer.c', 'generate.c', 'interrupts.c', 'machine.c', 'report.c',
 ]
 bare_programs = [
+  'alderlake.c', 'alderlake-snapshot.c',
   'bts.c', 'counting.c', 'lbr.c', 'misuse.c', 'overflow.c', 'pebs.c', 'pt-output.c',
   'pt-packets.c', 'random-programs.c', 'registers.c', 'reset.c', 'skid.c', 'snapshot.c',
   'topdown.c', 'without-trace.c',
@@ -79,4 +80,24 @@ foreach name, arguments : bare_tests
     suite: ['guest', 'devices'],
     timeout: 300,
   )
+endforeach
+
+# Only CPU 0 runs.
+foreach kind, pmu : {'p-core': 'alderlake-pmu', 'e-core': 'alderlake-pmu,e-cores=2'}
+  foreach name, arguments : {
+    'own': ['boot', roms['alderlake']],
+    'own-icount': ['boot', roms['alderlake'], '-icount', '0'],
+    'differential': ['compare', roms['random-programs']],
+    'snapshot': ['snapshot', roms['alderlake-snapshot']],
+  } + (kind == 'p-core' ? {'mixes': ['refuse_mixes', roms['alderlake-snapshot']]} : {})
+    test(
+      f'alderlake-bare-@kind@-@name@',
+      find_program('env'),
+      args: ['PMU=' + pmu, bare_run.full_path(), arguments],
+      env: test_env,
+      protocol: 'tap',
+      suite: ['guest', 'devices'],
+      timeout: 300,
+    )
+  endforeach
 endforeach

@@ -73,9 +73,16 @@ static uint64_t digest_trace(size_t size)
     return digest;
 }
 
+static int counters(void)
+{
+    return is_e_core() ? 6 : 8;
+}
+
 static uint16_t random_event(uint64_t *seed)
 {
-    return exact_events[next_random(seed) % EXACT_EVENTS];
+    uint16_t event = exact_events[next_random(seed) % EXACT_EVENTS];
+
+    return is_e_core() ? e_core_event(event) ?: INSTRUCTIONS : event;
 }
 
 static uint64_t random_period(uint64_t *seed)
@@ -101,10 +108,10 @@ static void program_counters(uint64_t *seed, bool user, bool modelled)
                   20 + random_period(seed));
     catch_interrupts(LVT_NMI);
     sample(2, random_event(seed), 10 + random_period(seed));
-    for (int counter = 3; counter < 8; counter++) {
+    for (int counter = 3; counter < counters(); counter++) {
         program(counter, random_event(seed) | rings, 0);
     }
-    wrmsr(MSR_DEBUGCTL, modelled);
+    set_lbr(modelled);
 }
 
 /* Without counters, generated code takes its shortcuts. */
@@ -138,15 +145,16 @@ TEST(random_programs, "")
         pmu_clear();
         program_counters(&seed, cs & 3, number / 4 % 2);
         trace_start(TRACE_USER | (number / 8 % 2 ? TRACE_OS : 0));
-        run(code, PASSES, cs, 0xff | BIT(FIXED));
+        run(code, PASSES, cs, (BIT(counters()) - 1) | BIT(FIXED));
         size = trace_stop();
-        wrmsr(MSR_DEBUGCTL, 0);
+        set_lbr(false);
         digest = digest_records(&records);
         note("program %d: counts %ld %ld %ld %ld %ld, %ld records %#lx, "
              "%ld interrupts %#lx, trace %#lx",
              number, read_counter(3), read_counter(4), read_counter(5),
-             read_counter(6), read_counter(7), records, digest, interrupt_count,
-             digest_interrupts(), digest_trace(size));
+             read_counter(counters() - 2), read_counter(counters() - 1),
+             records, digest, interrupt_count, digest_interrupts(),
+             digest_trace(size));
         all_records += records;
         all_interrupts += interrupt_count;
     }
