@@ -3,6 +3,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
+#include <cpuid.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <x86intrin.h>
@@ -68,10 +69,20 @@ TEST(four_workloads_fill_four_shares, "")
     }
 }
 
+/* Golden Cove, which has the architectural LBR, is the wider core. */
+static long slots_in_a_cycle(void)
+{
+    uint32_t unused, features;
+
+    __cpuid_count(7, 0, unused, unused, unused, features);
+    return features & 1 << 19 ? 6 : 5;
+}
+
 /* Wake the other task, on the same CPU, and sleep until it does the same. */
 static void take_turns(int from, int to, int share, bool by_rdpmc)
 {
     int leader = start_group();
+    long most = 1200000 * slots_in_a_cycle();
     char token = 0;
     Reading total;
 
@@ -85,7 +96,7 @@ static void take_turns(int from, int to, int share, bool by_rdpmc)
         before = by_rdpmc ? __rdpmc(RDPMC_SLOTS) : 0;
         run_pattern(share);
         if (by_rdpmc) {
-            CHECK_RANGE(__rdpmc(RDPMC_SLOTS) - before, 4000000, 6000000);
+            CHECK_RANGE(__rdpmc(RDPMC_SLOTS) - before, 4000000, most);
             CHECK_RANGE((uint8_t)(__rdpmc(RDPMC_METRICS) >> 8 * share), 160,
                         255);
         }
