@@ -9,7 +9,19 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "bench/options.h"
 #include "tests/drive.h"
+
+typedef struct Launch {
+    const char *board;
+    const Case *how;
+    const char *program;
+    const char *folder; /* NULL for the build's */
+    const char *cache;  /* NULL for the user's */
+    bool restores;      /* a snapshot, if there is one */
+    bool has_workloads;
+    bool has_defaults; /* those of unmodified QEMU */
+} Launch;
 
 struct Guest {
     const Case *how;
@@ -33,9 +45,6 @@ static void add_case(GStrvBuilder *argv, const Case *how)
     if (how->plain) {
         g_strv_builder_add_many(argv, "--qemu", as_plain, NULL);
     }
-    if (!how->cache) {
-        g_strv_builder_add(argv, "--no-snapshot");
-    }
     if (how->plugin) {
         /* The launcher runs in the build folder, whose path may hold commas. */
         g_autofree char *plugin = g_strconcat("plain/", how->plugin, NULL);
@@ -54,35 +63,45 @@ static void add_case(GStrvBuilder *argv, const Case *how)
     }
 }
 
-static GSubprocess *launch(const char *board, const Case *how,
-                           const char *program, bool defaults)
+static GStrv launch_words(const Launch *l)
+{
+    static const char *const packages[] = {WORKLOAD_PACKAGES};
+    g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
+
+    g_strv_builder_add_many(argv, launcher_path(), "run", "--board", l->board,
+                            "--cpus", G_STRINGIFY(GUEST_CPUS), "--memory", "1G",
+                            NULL);
+    for (size_t i = 0; l->has_workloads && i < G_N_ELEMENTS(packages); i++) {
+        g_strv_builder_add_many(argv, "--package", packages[i], NULL);
+    }
+    if (!l->restores) {
+        g_strv_builder_add(argv, "--no-snapshot");
+    }
+    add_case(argv, l->how);
+    g_strv_builder_add(argv, l->program);
+    return g_strv_builder_end(argv);
+}
+
+static GSubprocess *launch(const Launch *l)
 {
     g_autoptr(GSubprocessLauncher) spawner = g_subprocess_launcher_new(
         G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
         G_SUBPROCESS_FLAGS_STDERR_PIPE);
-    g_autofree char *folder = built(".");
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autofree char *build = built(".");
+    g_auto(GStrv) argv = launch_words(l);
     g_autoptr(GError) error = NULL;
-    g_auto(GStrv) argv = NULL;
     GSubprocess *process;
 
-    g_strv_builder_add_many(builder, launcher_path(), "run", "--board", board,
-                            "--cpus", G_STRINGIFY(GUEST_CPUS), "--memory", "1G",
-                            NULL);
-    add_case(builder, how);
-    g_strv_builder_add(builder, program);
-    argv = g_strv_builder_end(builder);
-
-    g_subprocess_launcher_set_cwd(spawner, folder);
+    g_subprocess_launcher_set_cwd(spawner, l->folder ? l->folder : build);
     g_subprocess_launcher_setenv(spawner, "PLAIN_QEMU",
-                                 g_str_equal(board, "icelake")
+                                 g_str_equal(l->board, "icelake")
                                      ? "plain/qemu-system-x86_64"
                                      : "plain/qemu-system-aarch64",
                                  true);
-    g_subprocess_launcher_setenv(spawner, "PLAIN_DEFAULTS", defaults ? "1" : "",
-                                 true);
-    if (how->cache) {
-        g_subprocess_launcher_setenv(spawner, "PERFBOARD_CACHE", how->cache,
+    g_subprocess_launcher_setenv(spawner, "PLAIN_DEFAULTS",
+                                 l->has_defaults ? "1" : "", true);
+    if (l->cache) {
+        g_subprocess_launcher_setenv(spawner, "PERFBOARD_CACHE", l->cache,
                                      true);
     }
     process =
@@ -100,7 +119,8 @@ static void finish(GSubprocess *process, const Case *how)
 
     if (!g_subprocess_communicate_utf8(process, "", NULL, NULL, &errors,
                                        NULL) ||
-        !g_subprocess_get_successful(process) || strstr(errors, "<not ")) {
+        !g_subprocess_get_successful(process) ||
+        (how->perf && strstr(errors, "<not "))) {
         errx(EXIT_FAILURE, "the case '%s' failed:\n%s", how->name,
              errors ? errors : "");
     }
@@ -123,14 +143,18 @@ char *guest_ask(Guest *guest, const char *command)
 }
 
 /* A process's address changes its time under TCG, so all guests share it. */
-Guest *guest_start(const char *board, const Case *how, int work)
+Guest *guest_start(const char *board, const Case *how, const char *folder,
+                   int work)
 {
     g_autofree char *setup = g_strdup_printf(
-        "cd /tmp; work=%d; sysctl kernel.randomize_va_space=0", work);
+        "cd %s; work=%d; export PERL_HASH_SEED=1 PYTHONHASHSEED=1; "
+        "sysctl kernel.randomize_va_space=0",
+        folder ? "." : "/tmp", work);
     Guest *guest = g_new0(Guest, 1);
 
     guest->how = how;
-    guest->launcher = launch(board, how, "sh", false);
+    guest->launcher = launch(&(Launch){
+        board, how, "sh", folder, .restores = folder, .has_workloads = true});
     guest->output =
         g_data_input_stream_new(g_subprocess_get_stdout_pipe(guest->launcher));
     g_free(guest_ask(guest, setup));
@@ -145,19 +169,45 @@ void guest_finish(Guest *guest)
     g_free(guest);
 }
 
-double guest_time(Guest *guest, const char *command, bool cpu_time)
+static double time_by(clockid_t clock, Guest *guest, const char *command)
 {
     g_autofree char *quiet =
         g_strdup_printf("{ %s; } >/dev/null && echo", command);
-    clockid_t clock = CLOCK_MONOTONIC;
-    double start;
+    double start = seconds(clock);
 
-    if (cpu_time && clock_getcpuclockid(guest->qemu, &clock) != 0) {
-        errx(EXIT_FAILURE, "the case '%s' has lost its QEMU", guest->how->name);
-    }
-    start = seconds(clock);
     g_free(guest_ask(guest, quiet));
     return seconds(clock) - start;
+}
+
+double guest_time_by_wall(Guest *guest, const char *command)
+{
+    return time_by(CLOCK_MONOTONIC, guest, command);
+}
+
+double guest_time(Guest *guest, const char *command)
+{
+    clockid_t clock = CLOCK_MONOTONIC;
+
+    if (options.cpu_time && clock_getcpuclockid(guest->qemu, &clock) != 0) {
+        errx(EXIT_FAILURE, "the case '%s' has lost its QEMU", guest->how->name);
+    }
+    return time_by(clock, guest, command);
+}
+
+void guest_prepare(Guest *guest, const Workload *workload)
+{
+    if (workload->prepare) {
+        guest_time(guest, workload->prepare);
+    }
+}
+
+double guest_count(Guest *guest, const char *command)
+{
+    g_autofree char *counted = g_strdup_printf(
+        "perf stat -x, -e instructions --log-fd 3 %s 3>&1 >/dev/null", command);
+    g_autofree char *line = guest_ask(guest, counted);
+
+    return strtod(line, NULL);
 }
 
 double guest_host_memory(const Guest *guest)
@@ -174,9 +224,15 @@ double guest_host_memory(const Guest *guest)
 
 double guest_time_boot(const char *board, bool plain, const char *cache)
 {
-    const Case how = {"boot", .plain = plain, .cache = cache};
+    const Case how = {"boot", .plain = plain};
+    const Launch boot = {board,
+                         &how,
+                         "true",
+                         .cache = cache,
+                         .restores = cache,
+                         .has_defaults = plain};
     double start = seconds(CLOCK_MONOTONIC);
 
-    finish(launch(board, &how, "true", plain), &how);
+    finish(launch(&boot), &how);
     return seconds(CLOCK_MONOTONIC) - start;
 }

@@ -10,20 +10,31 @@
 #include <gio/gio.h>
 
 #include "bench/cases.h"
+#include "bench/workloads.h"
 
 #define GUEST_CPUS 2
 
 typedef struct Guest Guest;
 
-/* @work becomes the shell's $work. */
-Guest *guest_start(const char *board, const Case *how, int work);
+/*
+ * @work becomes the shell's $work. The guest starts from a snapshot and works
+ * in the host's @folder; or, if that is NULL, boots and works in its memory.
+ */
+Guest *guest_start(const char *board, const Case *how, const char *folder,
+                   int work);
 void guest_finish(Guest *guest);
 
 /* The one line that @command prints. */
 char *guest_ask(Guest *guest, const char *command);
 
-/* The seconds that @command takes: by the host's clock, or of QEMU's CPU. */
-double guest_time(Guest *guest, const char *command, bool cpu_time);
+void guest_prepare(Guest *guest, const Workload *workload);
+
+/* The seconds that @command takes, by the clock that the options choose. */
+double guest_time(Guest *guest, const char *command);
+double guest_time_by_wall(Guest *guest, const char *command);
+
+/* The instructions that @command retires, in the kernel too. */
+double guest_count(Guest *guest, const char *command);
 
 /* The bytes that QEMU has written to, guest RAM and translated code aside. */
 double guest_host_memory(const Guest *guest);

@@ -6,7 +6,16 @@ fs.copyfile('host-memory')
 
 executable(
   'bench',
-  files('cases.c', 'figures.c', 'guest.c', 'main.c'),
+  files(
+    'cases.c',
+    'figures.c',
+    'guest.c',
+    'lineup.c',
+    'main.c',
+    'options.c',
+    'typed.c',
+    'workloads.c',
+  ),
   dependencies: [drive, json, meson.get_compiler('c').find_library('m')],
 )
 

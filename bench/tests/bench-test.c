@@ -8,6 +8,7 @@
 
 #include "tests/drive.h"
 
+#define BOARDS 3
 #define BENCH(...) DRIVE(bench, __VA_ARGS__)
 
 static char *bench;
@@ -34,28 +35,36 @@ static void test_json(void)
     ASSERT_STATUS(ran, 0);
     figures = json_from_string(ran->out, NULL);
     g_assert_nonnull(figures);
-    /* Seven and five cases of ours, and for each three plugins and -icount. */
-    assert_medians(figures, "$..mean", 7 + 5 + 2 * 4);
-    assert_medians(figures, "$..ratio", 2 * 2);
-    assert_medians(figures, "$.*['trace size'].gzip.*", 2);
+    assert_medians(figures, "$.*['time against plain'].idle.worst", BOARDS);
+    /* Those of ours, and on two boards three plugins and -icount. */
+    assert_medians(figures, "$.*['time against idle'].*.mean",
+                   6 + 4 + 5 + 2 * 4);
+    assert_medians(figures, "$.*['start to exit against idle'].*.worst",
+                   5 + 3 + 5);
+    assert_medians(figures, "$..ratio", 2 * BOARDS);
+    assert_medians(figures, "$.*['trace size'].gzip.*", BOARDS);
 }
 
 static void test_text(void)
 {
-    g_autoptr(Ran) ran = BENCH("--board", "coresight", "--only", "idle",
-                               "--rounds", "2", "--work", "1");
+    g_autoptr(Ran) ran =
+        BENCH("--board", "coresight", "--only", "idle", "--workloads",
+              "perl,sort", "--rounds", "2", "--work", "1");
 
     ASSERT_STATUS(ran, 0);
-    ASSERT_MATCH(ran->out, "gzip +perl +chase +starts +mean\n"
-                           "idle( +[0-9.]+ \\([0-9.]+-[0-9.]+\\)){5}\n");
+    ASSERT_MATCH(ran->out, "against plain\n +perl +sort +mean +worst +spread\n"
+                           "idle( +[0-9.]+){4} +[0-9]+%\n");
 }
 
 static void test_usage(void)
 {
     g_autoptr(Ran) ran = BENCH("--only", "idle,nonesuch");
+    g_autoptr(Ran) workload = BENCH("--workloads", "sort,nonesuch");
 
     ASSERT_STATUS(ran, 2);
     ASSERT_MATCH(ran->err, "no case is called 'nonesuch'");
+    ASSERT_STATUS(workload, 2);
+    ASSERT_MATCH(workload->err, "no workload is called 'nonesuch'");
 }
 
 int main(int argc, char **argv)
