@@ -15,9 +15,11 @@
  */
 #include "hw-coresight/formatter.h"
 
+#include <glib.h>
 #include <string.h>
 
 #define FLAGS (FRAME_SIZE - 1)
+#define FRAME_DATA (FLAGS - 1) /* the bytes after its ID */
 #define NULL_ID 0
 
 static void formatter_set_flag(Formatter *f, unsigned position, unsigned bit)
@@ -62,13 +64,36 @@ static size_t formatter_take_frame_if_full(Formatter *f, uint8_t *out)
     return FRAME_SIZE;
 }
 
+/* A frame of one source's data, eight bytes at a time. */
+static void formatter_fill_frame(uint8_t id, const uint8_t *data,
+                                 uint8_t *frame)
+{
+    const uint64_t even_bits = UINT64_C(0x0001000100010001);
+    const uint64_t gather = UINT64_C(0x0001000200040008);
+    uint64_t halves[2], low, high, flags;
+
+    memcpy(&halves[0], data, sizeof(*halves));
+    memcpy(&halves[1], data + FRAME_DATA - sizeof(*halves), sizeof(*halves));
+    low = GUINT64_FROM_LE(halves[0]) << 8;
+    high = GUINT64_FROM_LE(halves[1]) >> 8;
+    /* The product has those four bits side by side, from bit 48 on. */
+    flags = ((low & even_bits) | (high & even_bits) << 4) * gather >> 48;
+    halves[0] = GUINT64_TO_LE((low & ~even_bits) | id << 1 | 1);
+    halves[1] = GUINT64_TO_LE((high & ~even_bits) | flags << 56);
+    memcpy(frame, halves, FRAME_SIZE);
+}
+
 size_t formatter_put(Formatter *f, uint8_t id, const uint8_t *data,
                      size_t length, uint8_t *frames)
 {
     size_t size = 0;
 
     for (size_t i = 0; i < length;) {
-        if (f->used == 0 || f->id != id) {
+        if (f->used == 0 && length - i >= FRAME_DATA) {
+            formatter_fill_frame(id, data + i, frames + size);
+            i += FRAME_DATA;
+            size += FRAME_SIZE;
+        } else if (f->used == 0 || f->id != id) {
             formatter_put_id(f, id);
         } else {
             formatter_put_data(f, data[i++]);

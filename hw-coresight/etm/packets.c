@@ -15,6 +15,7 @@
 #include "hw-coresight/etm/packets.h"
 
 #include <glib.h>
+#include <string.h>
 
 enum {
     PKT_EXTENSION = 0x00,
@@ -69,11 +70,14 @@ static void etm_put_byte(EtmEncoder *e, uint8_t byte)
     e->bytes[e->length++] = byte;
 }
 
+/* The lowest @count bytes of @value, of which there are eight. */
 static void etm_put_bytes(EtmEncoder *e, uint64_t value, unsigned count)
 {
-    for (; count > 0; count--, value >>= 8) {
-        etm_put_byte(e, value);
-    }
+    uint32_t length = e->length;
+
+    value = GUINT64_TO_LE(value);
+    memcpy(e->bytes + length, &value, sizeof(value));
+    e->length = length + count;
 }
 
 /* Seven bits a byte, until no bit of @wanted is left. A ninth has eight. */
@@ -95,7 +99,8 @@ static void etm_put_number(EtmEncoder *e, uint32_t value)
 
 void etm_encode_sync(EtmEncoder *e, uint32_t cycle_threshold)
 {
-    etm_put_bytes(e, 0, ASYNC_ZEROS);
+    etm_put_bytes(e, 0, sizeof(uint64_t));
+    etm_put_bytes(e, 0, ASYNC_ZEROS - sizeof(uint64_t));
     etm_put_byte(e, ASYNC_END);
     etm_put_byte(e, PKT_TRACE_INFO);
     if (cycle_threshold) {
@@ -122,12 +127,16 @@ void etm_encode_overflow(EtmEncoder *e)
     etm_put_byte(e, EXTENSION_OVERFLOW);
 }
 
+typedef struct AtomPacket {
+    uint8_t header;
+    uint8_t count;
+} AtomPacket;
+
 /*
- * Send one packet for the oldest of @count atoms, which start at bit 63 of
- * @atoms and are followed by zeros. Return how many it holds.
+ * The packet for the oldest of @count atoms, which start at bit 63 of @atoms
+ * and are followed by zeros.
  */
-static unsigned etm_put_atom_packet(EtmEncoder *e, uint64_t atoms,
-                                    unsigned count)
+static AtomPacket etm_choose_atom_packet(uint64_t atoms, unsigned count)
 {
     static const uint8_t fives[32] = {
         [0b00000] = PKT_ATOM_F5_NNNNN,
@@ -147,31 +156,78 @@ static unsigned etm_put_atom_packet(EtmEncoder *e, uint64_t atoms,
     unsigned taken = MIN(__builtin_clzll(~atoms), ATOM_F6_LONGEST);
 
     if (taken >= 3 && taken < count && taken < ATOM_F6_LONGEST) {
-        etm_put_byte(e, PKT_ATOM_F6_N + taken - 3);
-        return taken + 1;
+        return (AtomPacket){PKT_ATOM_F6_N + taken - 3, taken + 1};
     }
     if (taken >= 4) {
-        etm_put_byte(e, PKT_ATOM_F6_E + taken - 4);
-        return taken;
+        return (AtomPacket){PKT_ATOM_F6_E + taken - 4, taken};
     }
     if (count >= 5 && fives[atoms >> 59]) {
-        etm_put_byte(e, fives[atoms >> 59]);
-        return 5;
+        return (AtomPacket){fives[atoms >> 59], 5};
     }
     if (count >= 4 && fours[atoms >> 60]) {
-        etm_put_byte(e, fours[atoms >> 60]);
-        return 4;
+        return (AtomPacket){fours[atoms >> 60], 4};
     }
     count = MIN(count, 3);
-    etm_put_byte(e, short_forms[count] + reversed[atoms >> 61]);
-    return count;
+    return (AtomPacket){short_forms[count] + reversed[atoms >> 61], count};
+}
+
+/*
+ * The host cannot foresee those choices, so they are made in advance: all the
+ * packets of a short word, and the first packet of any word that starts with
+ * so many atoms, unless they are all taken.
+ */
+#define SHORT_ATOMS 8
+
+static struct {
+    uint32_t bytes : 24, length : 8;
+} short_words[2 << SHORT_ATOMS];
+
+static AtomPacket first_packets[1 << SHORT_ATOMS];
+
+__attribute__((constructor)) static void etm_tabulate_atoms(void)
+{
+    for (uint64_t word = 1; word < G_N_ELEMENTS(short_words); word++) {
+        for (unsigned left = 63 - __builtin_clzll(word); left > 0;) {
+            AtomPacket packet =
+                etm_choose_atom_packet(word << (64 - left), left);
+
+            short_words[word].bytes |= packet.header
+                                       << 8 * short_words[word].length++;
+            left -= packet.count;
+        }
+    }
+    for (uint64_t start = 0; start + 1 < G_N_ELEMENTS(first_packets); start++) {
+        first_packets[start] =
+            etm_choose_atom_packet(start << (64 - SHORT_ATOMS), SHORT_ATOMS);
+    }
+}
+
+/* Send packets until the word is short, and return it. */
+static uint64_t etm_shorten_atoms(EtmEncoder *e, uint64_t atoms)
+{
+    unsigned left = 63 - __builtin_clzll(atoms);
+    uint8_t *end = e->bytes + e->length;
+
+    while (left > SHORT_ATOMS) {
+        uint64_t oldest_first = atoms << (64 - left);
+        AtomPacket packet = first_packets[oldest_first >> (64 - SHORT_ATOMS)];
+
+        if (!packet.count) {
+            packet = etm_choose_atom_packet(oldest_first, left);
+        }
+        *end++ = packet.header;
+        left -= packet.count;
+    }
+    e->length = end - e->bytes;
+    return (atoms & ((1u << left) - 1)) | 1u << left;
 }
 
 void etm_encode_atoms(EtmEncoder *e, uint64_t atoms)
 {
-    for (unsigned left = 63 - __builtin_clzll(atoms); left > 0;) {
-        left -= etm_put_atom_packet(e, atoms << (64 - left), left);
+    if (atoms >= G_N_ELEMENTS(short_words)) {
+        atoms = etm_shorten_atoms(e, atoms);
     }
+    etm_put_bytes(e, short_words[atoms].bytes, short_words[atoms].length);
 }
 
 static void etm_remember_address(EtmEncoder *e, uint64_t address)
@@ -188,57 +244,52 @@ static uint64_t etm_new_bits(const EtmEncoder *e, uint64_t address)
     return e->addresses_known ? address ^ e->addresses[0] : UINT64_MAX;
 }
 
-static void etm_put_long_address(EtmEncoder *e, uint64_t address,
-                                 uint8_t header_32, uint8_t header_64)
+/* What follows the header of a long address. */
+static uint64_t etm_long_address(uint64_t address)
 {
-    bool is_64 = etm_new_bits(e, address) >> 32;
-
-    etm_put_byte(e, is_64 ? header_64 : header_32);
-    etm_put_byte(e, (address >> 2) & ~CONTINUES);
-    etm_put_byte(e, (address >> 9) & ~CONTINUES);
-    etm_put_bytes(e, address >> 16, is_64 ? 6 : 2);
+    return (address >> 2 & 0x7f) | (address >> 9 & 0x7f) << 8 |
+           (address & ~UINT64_C(0xffff));
 }
 
-static bool etm_put_address_match(EtmEncoder *e, uint64_t address)
+/* A bit for each entry of the history that holds @address. */
+static unsigned etm_address_matches(const EtmEncoder *e, uint64_t address)
 {
-    for (unsigned i = 0; i < ETM_ADDRESS_HISTORY; i++) {
-        if (e->addresses[i] == address && i < e->addresses_known) {
-            etm_put_byte(e, PKT_ADDR_MATCH + i);
-            return true;
-        }
-    }
-    return false;
+    unsigned matches = (e->addresses[0] == address) |
+                       (e->addresses[1] == address) << 1 |
+                       (e->addresses[2] == address) << 2;
+
+    return matches & ((1u << e->addresses_known) - 1);
 }
 
-static void etm_put_address(EtmEncoder *e, uint64_t address)
-{
-    uint64_t changed = etm_new_bits(e, address);
-
-    if (changed >> 17) {
-        etm_put_long_address(e, address, PKT_ADDR_L_32IS0, PKT_ADDR_L_64IS0);
-    } else if (changed >> 9) {
-        etm_put_byte(e, PKT_ADDR_S_IS0);
-        etm_put_byte(e, (address >> 2) | CONTINUES);
-        etm_put_byte(e, address >> 9);
-    } else {
-        etm_put_byte(e, PKT_ADDR_S_IS0);
-        etm_put_byte(e, (address >> 2) & ~CONTINUES);
-    }
-}
-
+/* The form comes from tables, since the host could not foresee a branch. */
 void etm_encode_address(EtmEncoder *e, uint64_t address)
 {
-    if (!etm_put_address_match(e, address)) {
-        etm_put_address(e, address);
-    }
+    static const struct {
+        uint8_t header, size;
+    } forms[] = {
+        {PKT_ADDR_MATCH, 0},   {PKT_ADDR_MATCH + 1, 0}, {PKT_ADDR_MATCH + 2, 0},
+        {PKT_ADDR_S_IS0, 1},   {PKT_ADDR_S_IS0, 2},     {PKT_ADDR_L_32IS0, 4},
+        {PKT_ADDR_L_64IS0, 8},
+    };
+    uint64_t changed = etm_new_bits(e, address);
+    unsigned reach = !!(changed >> 9) + !!(changed >> 17) + !!(changed >> 32);
+    unsigned form = __builtin_ctz(etm_address_matches(e, address) |
+                                  1u << (ETM_ADDRESS_HISTORY + reach));
+    /* A short address of two bytes says so, and has bit 16 in its second. */
+    uint64_t second = (CONTINUES | (address >> 16 & 1) << 15) & -(reach == 1);
+
+    etm_put_byte(e, forms[form].header);
+    etm_put_bytes(e, etm_long_address(address) | second, forms[form].size);
     etm_remember_address(e, address);
 }
 
 void etm_encode_address_context(EtmEncoder *e, uint64_t address,
                                 const EtmContext *context, unsigned ids)
 {
-    etm_put_long_address(e, address, PKT_ADDR_CTXT_L_32IS0,
-                         PKT_ADDR_CTXT_L_64IS0);
+    bool is_64 = etm_new_bits(e, address) >> 32;
+
+    etm_put_byte(e, is_64 ? PKT_ADDR_CTXT_L_64IS0 : PKT_ADDR_CTXT_L_32IS0);
+    etm_put_bytes(e, etm_long_address(address), is_64 ? 8 : 4);
     etm_remember_address(e, address);
     etm_put_byte(e, context->el | CONTEXT_SF | CONTEXT_NS | ids);
     if (ids & ETM_WITH_VMID) {

@@ -378,6 +378,7 @@ bool etm_state_loaded(Etm *etm)
     etm->encoder.length = etm->published;
     return etm->trace.atoms.bits != 0 && !(etm->trace.atoms.bits >> 63) &&
            etm->trace.context.el <= 3 &&
+           etm->encoder.addresses_known <= ETM_ADDRESS_HISTORY &&
            etm->trace.watch <= ETM_WATCH_WAYPOINTS &&
            etm->sent <= etm->published && etm->published < ETM_BATCH_SIZE;
 }

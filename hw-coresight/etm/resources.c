@@ -251,18 +251,6 @@ static void etm_run_steps(EtmRegisters *r, const EtmPlan *plan, unsigned el,
     }
 }
 
-/* Return whether the counter passed zero. */
-static bool etm_run_timer(EtmRegisters *r, unsigned n, uint32_t count)
-{
-    if (count <= r->cntvr[n]) {
-        r->cntvr[n] -= count;
-        return false;
-    }
-    r->cntvr[n] =
-        r->cntrldvr[n] - (count - r->cntvr[n] - 1) % (r->cntrldvr[n] + 1);
-    return true;
-}
-
 EtmOutcome etm_resources_run(EtmRegisters *r, const EtmPlan *plan, unsigned el,
                              uint64_t address, uint32_t count)
 {
@@ -272,7 +260,7 @@ EtmOutcome etm_resources_run(EtmRegisters *r, const EtmPlan *plan, unsigned el,
         etm_run_steps(r, plan, el, address, count, &outcome);
     }
     if (plan->timer != ETM_NO_TIMER) {
-        outcome.timestamp = etm_run_timer(r, plan->timer, count);
+        outcome.timestamp = etm_resources_pace(r, plan, count);
     }
     return outcome;
 }

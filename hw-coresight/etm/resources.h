@@ -34,6 +34,28 @@ EtmPlan etm_resources_plan(const EtmRegisters *r);
 EtmOutcome etm_resources_run(EtmRegisters *r, const EtmPlan *plan, unsigned el,
                              uint64_t address, uint32_t count);
 
+/* The timer's part of that. Returns whether it passed zero. */
+static inline bool etm_resources_pace(EtmRegisters *r, const EtmPlan *plan,
+                                      uint32_t count)
+{
+    uint32_t left, reload, over;
+
+    if (plan->timer == ETM_NO_TIMER) {
+        return false;
+    }
+    left = r->cntvr[plan->timer];
+    if (count <= left) {
+        r->cntvr[plan->timer] = left - count;
+        return false;
+    }
+    /* Linux reloads it with 1, which needs no division. */
+    reload = r->cntrldvr[plan->timer];
+    over = count - left - 1;
+    r->cntvr[plan->timer] =
+        reload - (reload & (reload + 1) ? over % (reload + 1) : over & reload);
+    return true;
+}
+
 /* Whether TRCBBCTLR lets the branch at @address be broadcast. */
 bool etm_resources_broadcast(const EtmRegisters *r, unsigned el,
                              uint64_t address);

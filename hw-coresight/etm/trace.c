@@ -225,16 +225,12 @@ static void etm_record_run(Etm *etm, uint64_t first_traced, uint64_t end)
     }
 }
 
-/* The run ends before @end. Return whether its ending is to be traced. */
-static bool etm_end_run(Etm *etm, uint64_t end)
+static bool etm_end_viewed_run(Etm *etm, uint64_t end)
 {
     uint32_t count = etm_run_length(etm, end);
     uint32_t unviewed = etm_run_resources(etm, count);
     uint64_t first_traced;
 
-    if (etm->trace.watch == ETM_WATCH_ATOMS) {
-        return true;
-    }
     if (etm->trace.runs_to_lose) {
         etm->trace.runs_to_lose--;
         unviewed = count;
@@ -254,6 +250,20 @@ static bool etm_end_run(Etm *etm, uint64_t end)
     return etm->trace.following;
 }
 
+/* The run ends before @end. Return whether its ending is to be traced. */
+static inline bool etm_end_run(Etm *etm, uint64_t end)
+{
+    uint32_t count = (end - etm->trace.atoms.run_start) / 4;
+
+    if (etm->trace.watch != ETM_WATCH_ATOMS) {
+        return etm_end_viewed_run(etm, end);
+    }
+    etm->trace.timestamp_due |=
+        etm_resources_pace(&etm->regs, &etm->trace.plan, count);
+    etm->trace.instructions_since_timestamp += count;
+    return true;
+}
+
 void etm_atoms_full(Etm *etm, uint64_t next_pc)
 {
     etm_after_atoms(etm);
@@ -267,7 +277,9 @@ static bool etm_is_broadcast(const Etm *etm, uint64_t pc)
            etm_resources_broadcast(&etm->regs, etm->trace.context.el, pc);
 }
 
-void etm_branch(Etm *etm, EtmBranch kind, uint64_t pc, uint64_t next_pc)
+/* Every return and indirect branch comes here. */
+__attribute__((flatten)) void etm_branch(Etm *etm, EtmBranch kind, uint64_t pc,
+                                         uint64_t next_pc)
 {
     if (etm_end_run(etm, pc + 4)) {
         etm_send_atom(etm, kind != ETM_NOT_TAKEN);
