@@ -84,6 +84,21 @@ static Block *block_store(const BlockSetup *setup, const Block *head,
     return block;
 }
 
+/* Its branch may cause two restarts. */
+static uint32_t block_hit_ticks(const Block *block, const Uop *uops,
+                                const CoreTiming *core)
+{
+    uint64_t line = core->decoder_switch + LINE_BYTES / core->decode_bytes;
+    uint64_t most =
+        ticks(block->line_count * line + 2 * (core->recovery + core->refetch) +
+              core->unknown_branch + 1 + block->stall);
+
+    for (size_t i = 0; i < block->uop_count; i++) {
+        most += uop_hit_ticks(&uops[i], core);
+    }
+    return most;
+}
+
 const Block *block_build(const BlockSetup *setup, const Recipe *recipes,
                          size_t insn_count)
 {
@@ -107,24 +122,16 @@ const Block *block_build(const BlockSetup *setup, const Recipe *recipes,
     }
     head.line_count = ((head.start + head.size - 1) >> LINE_BITS) -
                       (head.start >> LINE_BITS) + 1;
+    if (setup->core) {
+        head.hit_ticks = block_hit_ticks(&head, uops, setup->core);
+        head.may_coast = !setup->steps && !head.in_order;
+    }
     return block_store(setup, &head, insns, uops);
 }
 
-/*
- * Earlier stores and prefetches may still be waiting for their lines as the
- * block starts, and its branch may cause two restarts.
- */
+/* Earlier stores and prefetches may still be waiting for their lines. */
 uint64_t block_worst_ticks(const Block *block, const CoreTiming *core)
 {
-    uint64_t line =
-        worst_miss_ticks(core) +
-        ticks(core->decoder_switch + LINE_BYTES / core->decode_bytes);
-    uint64_t worst = 2 * worst_miss_ticks(core) + block->line_count * line +
-                     ticks(2 * (core->recovery + core->refetch) +
-                           core->unknown_branch + 1 + block->stall);
-
-    for (size_t i = 0; i < block->uop_count; i++) {
-        worst += uop_worst_ticks(&block_uops(block)[i], core);
-    }
-    return worst;
+    return block->hit_ticks + (2 + block->line_count + block->access_count) *
+                                  worst_miss_ticks(core);
 }

@@ -53,7 +53,8 @@ static inline uint64_t block_insn_tally(const BlockInsn *insn)
 /* A modelled block's operations lie just before it in memory. */
 typedef struct Block {
     uint64_t tally;
-    uint16_t start; /* its address, modulo BLOCK_SPAN */
+    uint32_t hit_ticks; /* the most that it takes if nothing misses */
+    uint16_t start;     /* its address, modulo BLOCK_SPAN */
     uint16_t last_offset;
     uint16_t size;
     uint16_t uop_count;
@@ -62,6 +63,7 @@ typedef struct Block {
     uint16_t stall;
     uint8_t level;
     bool modelled, in_order;
+    bool may_coast;
     bool microcoded; /* some instruction has more than MAX_DECODED_SLOTS */
     uint8_t insn_count;
     uint8_t access_count;
@@ -74,6 +76,7 @@ typedef struct BlockSetup {
     uint64_t pc;
     unsigned level;
     const CoreTiming *core; /* NULL unless the block is to be modelled */
+    bool steps; /* it must retire one instruction at a time, come what may */
 } BlockSetup;
 
 const Block *block_build(const BlockSetup *setup, const Recipe *recipes,

@@ -158,6 +158,7 @@ static uint64_t memory_time_miss(Timing *t, const Access *access,
         *filled = later(*filled, m->bus_free);
     }
     *buffer = *filled;
+    m->filled = later(m->filled, *filled);
     if (t->timeline.wanted) {
         memory_mark_miss(&t->timeline, access, cost->source, start, asked,
                          *filled);

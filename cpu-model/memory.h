@@ -57,6 +57,7 @@ typedef struct Memory {
     bool known_by_prefetch[KNOWN_LINES];
     AccessCost last;
     uint64_t stored;   /* when all stores so far have their lines */
+    uint64_t filled;   /* when all misses so far have theirs */
     uint64_t bus_free; /* when memory can send another line */
     uint64_t buffers_free[CORE_MAX_FILL_BUFFERS];
     size_t latest_buffer;

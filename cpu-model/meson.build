@@ -5,6 +5,7 @@ cpu_model_sources = files(
   'block.c',
   'budget.c',
   'cache.c',
+  'coast.c',
   'core.c',
   'cores/arm.c',
   'cores/intel.c',

@@ -110,6 +110,17 @@ static unsigned observe_work(Timing *t, const Uop *uop, const UopTimes *times)
     return cost->busy;
 }
 
+ALWAYS_INLINE UopTimes observe_times(Timing *t, const Uop *uop,
+                                     const uint64_t *address)
+{
+    UopTimes times;
+
+    execute(t, uop, 1, address, &times);
+    t->pipeline.retired += uop->slots;
+    t->memory.last.latency = (times.ready - times.start) / TICKS_PER_CYCLE;
+    return times;
+}
+
 static UopTimes observe_uop(Timing *t, const Uop *uop, const uint64_t *address,
                             Gauge origin)
 {
@@ -117,9 +128,7 @@ static UopTimes observe_uop(Timing *t, const Uop *uop, const uint64_t *address,
     UopTimes times;
 
     timeline_advance(&t->timeline, t->pipeline.issue);
-    execute(t, uop, 1, address, &times);
-    t->pipeline.retired += uop->slots;
-    t->memory.last.latency = (times.ready - times.start) / TICKS_PER_CYCLE;
+    times = observe_times(t, uop, address);
     if (!t->observed_ports && !t->timeline.wanted) {
         return times;
     }
@@ -190,8 +199,8 @@ static Gauge observe_frontend(Timing *t, unsigned slots, uint64_t last_byte)
     return GAUGE_FROM_DECODERS;
 }
 
-static void observe_access(Timing *t, const Uop *uop, uint64_t address,
-                           uint64_t start)
+ALWAYS_INLINE void observe_access(Timing *t, const Uop *uop, uint64_t address,
+                                  uint64_t start)
 {
     ObservedAccess *access = &t->observer.access[uop->kind == UOP_STORE];
 
@@ -263,14 +272,16 @@ void observe_retirement(Timing *t, const Block *block, const BlockInsn *insn,
     }
 }
 
-/* Returns when the last of them is ready. */
-static uint64_t observe_uops(Timing *t, const BlockInsn *insn, const Uop *uops,
-                             const uint64_t *address, Gauge origin)
+/* Returns when the last of them is ready. GAUGES as the @origin marks none. */
+ALWAYS_INLINE uint64_t observe_uops(Timing *t, const BlockInsn *insn,
+                                    const Uop *uops, const uint64_t *address,
+                                    Gauge origin)
 {
     UopTimes *all = &t->observer.times, times = {0};
 
     for (const Uop *uop = uops; uop < uops + insn->uop_count; uop++) {
-        times = observe_uop(t, uop, address, origin);
+        times = origin == GAUGES ? observe_times(t, uop, address)
+                                 : observe_uop(t, uop, address, origin);
         if (uop == uops) {
             *all = times;
         }
@@ -282,10 +293,17 @@ static uint64_t observe_uops(Timing *t, const BlockInsn *insn, const Uop *uops,
     return times.ready;
 }
 
-bool observe_insn(Timing *t, const Block *block, const BlockInsn *insn,
-                  uint64_t block_pc, const uint64_t *addresses, Signal kind,
-                  uint64_t next_pc)
+/*
+ * Unless @closely, it keeps only what a sample can hold, and counts no more
+ * than a quick block would.
+ */
+ALWAYS_INLINE bool observe_step(Timing *t, const Block *block,
+                                const BlockInsn *insn, uint64_t block_pc,
+                                const uint64_t *addresses, Signal kind,
+                                uint64_t next_pc, bool closely)
 {
+    void (*fetch)(Timing *, uint64_t) =
+        closely ? observe_fetch : frontend_fetch;
     uint64_t pc = block_pc + insn->offset, next = pc + insn->length, ready;
     const Uop *uops = &block_uops(block)[insn->first_uop];
     unsigned slots = insn->slots;
@@ -298,18 +316,23 @@ bool observe_insn(Timing *t, const Block *block, const BlockInsn *insn,
         uops = &fused;
         slots = 0;
     }
-    t->counts[SIGNAL_FUSED_BRANCHES] += insn->flags & INSN_FOLLOWS && !slots;
     t->pipeline.heavy += slots > 1 ? slots : 0;
     if (insn->offset == 0) {
-        observe_fetch(t, pc);
+        fetch(t, pc);
     }
     if (block_insn_enters_line(block, insn)) {
-        observe_fetch(t, (next - 1) & -LINE_BYTES);
+        fetch(t, (next - 1) & -LINE_BYTES);
     }
-    ready = observe_uops(t, insn, uops, &addresses[insn->first_access],
-                         observe_frontend(t, slots, next - 1));
-    timeline_pulse(&t->timeline, GAUGE_RETIRED_INSNS, t->pipeline.clock - 1);
-    observe_retirement(t, block, insn, addresses);
+    ready =
+        observe_uops(t, insn, uops, &addresses[insn->first_access],
+                     closely ? observe_frontend(t, slots, next - 1) : GAUGES);
+    if (closely) {
+        t->counts[SIGNAL_FUSED_BRANCHES] +=
+            insn->flags & INSN_FOLLOWS && !slots;
+        timeline_pulse(&t->timeline, GAUGE_RETIRED_INSNS,
+                       t->pipeline.clock - 1);
+        observe_retirement(t, block, insn, addresses);
+    }
     if (kind > SIGNAL_COND_NOT_TAKEN) {
         t->observer.fetched_line = 0;
     }
@@ -317,6 +340,18 @@ bool observe_insn(Timing *t, const Block *block, const BlockInsn *insn,
              execute_branch(t, kind, pc, next, next_pc, ready);
     timing_set_leads(t, insn->flags & INSN_LEADS);
     return missed;
+}
+
+bool observe_insn(Timing *t, const Block *block, const BlockInsn *insn,
+                  uint64_t block_pc, const uint64_t *addresses, Signal kind,
+                  uint64_t next_pc)
+{
+    if (t->observed_decoding || insn->flags & INSN_REPEATS) {
+        return observe_step(t, block, insn, block_pc, addresses, kind, next_pc,
+                            true);
+    }
+    return observe_step(t, block, insn, block_pc, addresses, kind, next_pc,
+                        false);
 }
 
 bool observe_repeat(Timing *t, AccessKind kind, uint64_t address)

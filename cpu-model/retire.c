@@ -46,7 +46,8 @@ void retire_insn(Retire *r, Signal kind, uint64_t next_pc)
     counts[SIGNAL_LOADS] += loads;
     counts[SIGNAL_STORES] += stores;
     counts[kind] += kind != SIGNAL_NOT_BRANCH;
-    memset(r->last.access, 0, sizeof(r->last.access));
+    r->last.access[ACCESS_LOAD] = (ObservedAccess){0};
+    r->last.access[ACCESS_STORE] = (ObservedAccess){0};
     if (block->modelled) {
         retire_model_insn(r, insn, kind, next_pc);
     }

@@ -41,6 +41,14 @@ typedef struct RetiredInsn {
     ObservedAccess access[2]; /* by AccessKind, in the model tier */
 } RetiredInsn;
 
+/* See coast.h. */
+typedef struct Coast {
+    int64_t slack;  /* ticks that are left, if all that is charged for misses */
+    uint16_t insns; /* have run, and wait */
+    bool is_sure;   /* there is time for everything to miss */
+    bool may_miss;  /* something so far may have missed */
+} Coast;
+
 /* All zeros is a CPU that has retired nothing. Only TIER_MODEL needs timing. */
 typedef struct Retire {
     /* Generated code uses these, and the pipeline's clock and deadline. */
@@ -52,6 +60,7 @@ typedef struct Retire {
 
     int64_t settled_insns_left; /* differs if there are tallies */
     uint32_t next_insn; /* the first of the block that has not retired */
+    Coast coast;
     bool careful;
     bool awaits_occurrences; /* some counter is of retire_occur()'s signals */
     bool mispredicted; /* the branch that ended the latest modelled block */
@@ -94,6 +103,8 @@ static inline void retire_leave(Retire *r)
 {
     r->block = NULL;
     r->next_insn = 0;
+    r->coast.insns = 0;
+    r->coast.is_sure = false;
 }
 
 /* One access of the string operation that a careful block is running. */

@@ -166,7 +166,7 @@ Uop uop_of_string(AccessKind kind, const CoreTiming *core)
     return uop;
 }
 
-uint64_t uop_worst_ticks(const Uop *uop, const CoreTiming *core)
+uint64_t uop_hit_ticks(const Uop *uop, const CoreTiming *core)
 {
     uint64_t worst = uop->slots + uop->busy + uop->latency;
 
@@ -175,5 +175,5 @@ uint64_t uop_worst_ticks(const Uop *uop, const CoreTiming *core)
 
         return worst + ticks(cost->busy + cost->divider);
     }
-    return worst + ticks(core->blocked_latency) + worst_miss_ticks(core);
+    return worst + ticks(core->blocked_latency);
 }

@@ -41,8 +41,8 @@ size_t uops_from_recipe(Uop *uops, const Recipe *recipe,
 /* The access by which a string operation moves on to another line. */
 Uop uop_of_string(AccessKind kind, const CoreTiming *core);
 
-/* The most that @uop can add to the clock. */
-uint64_t uop_worst_ticks(const Uop *uop, const CoreTiming *core);
+/* The most that @uop can add to the clock, unless it misses. */
+uint64_t uop_hit_ticks(const Uop *uop, const CoreTiming *core);
 
 /* The most that one line can take to arrive. */
 static inline uint64_t worst_miss_ticks(const CoreTiming *core)

@@ -7,6 +7,8 @@
  */
 #include <inttypes.h>
 
+#include "cpu-model/budget.h"
+#include "cpu-model/coast.h"
 #include "cpu-model/tests/rig.h"
 
 #define RUNS 30000
@@ -29,7 +31,7 @@ typedef struct Run {
 typedef struct Way {
     bool decoding; /* is observed */
     int longest;   /* block */
-    bool observed, careful;
+    bool observed, careful, coasts;
 } Way;
 
 typedef uint64_t Totals[RETIRE_LEVELS][SIGNAL_COUNT];
@@ -74,6 +76,36 @@ static void make_run(Run *run, GRand *random, bool calm, uint64_t *expected)
     }
 }
 
+/* How many blocks coasted to their end by a look at the caches, or gave up. */
+static unsigned close_calls, given_up;
+
+/* Whatever has waited must retire before a deadline that is near. */
+static void coast_block(Retire *r, Signal kind, uint64_t next_pc)
+{
+    Pipeline *p = &r->timing.pipeline;
+    int count = r->block->insn_count, waited = 0;
+
+    budget_begin(r);
+    budget_need(r, ALL_LEVELS, TIER_MODEL);
+    p->deadline = p->clock + ticks(p->clock % 1499 * count);
+    while (waited < count && coast_defer(r)) {
+        waited++;
+    }
+    if (waited == count) {
+        coast_finish(r, kind, next_pc);
+        g_assert_cmpint(timing_ticks_left(&r->timing), >=,
+                        r->coast.is_sure ? 0 : r->coast.slack);
+        close_calls += !r->coast.is_sure;
+        return;
+    }
+    g_assert_cmpint(r->next_insn, ==, waited);
+    g_assert_cmpint(timing_ticks_left(&r->timing), >=, 0);
+    given_up += waited > 0;
+    while (++waited <= count) {
+        retire_insn(r, waited == count ? kind : SIGNAL_NOT_BRANCH, next_pc);
+    }
+}
+
 /* The @count instructions of @run from @first, at @pc. Returns their end. */
 static uint64_t run_block(Retire *r, const Run *run, const Way *way,
                           uint64_t pc, int first, int count)
@@ -97,8 +129,12 @@ static uint64_t run_block(Retire *r, const Run *run, const Way *way,
     }
     r->pc = pc;
     r->block = block;
-    for (int i = 1; i <= count; i++) {
-        retire_insn(r, i == count ? kind : SIGNAL_NOT_BRANCH, run->next_pc);
+    if (way->coasts) {
+        coast_block(r, kind, run->next_pc);
+    } else {
+        for (int i = 1; i <= count; i++) {
+            retire_insn(r, i == count ? kind : SIGNAL_NOT_BRANCH, run->next_pc);
+        }
     }
     retire_leave(r);
     return pc + block->size;
@@ -163,6 +199,9 @@ static void test_blocks_do_not_matter(const void *core)
         {.longest = BLOCK_MAX_INSNS},
         {.longest = 3},
         {.longest = 1},
+        {.longest = 7, .careful = true},
+        {.longest = 1, .careful = true, .coasts = true},
+        {.longest = 6, .careful = true, .coasts = true},
         {.longest = 4, .decoding = true},
         {.longest = 5, .observed = true},
         {.longest = BLOCK_MAX_INSNS, .observed = true, .careful = true},
@@ -171,6 +210,7 @@ static void test_blocks_do_not_matter(const void *core)
 
     run_stream(core, &(Way){.longest = 1, .observed = true, .careful = true},
                right);
+    close_calls = given_up = 0;
     for (const Way *way = ways; way < ways + G_N_ELEMENTS(ways); way++) {
         run_stream(core, way, totals);
         for (int i = 0; i < RETIRE_LEVELS * SIGNAL_COUNT; i++) {
@@ -184,6 +224,10 @@ static void test_blocks_do_not_matter(const void *core)
                                    right[level][signal], way->longest);
             }
         }
+    }
+    if (!((const CoreTiming *)core)->in_order) {
+        g_assert_cmpuint(close_calls, >, RUNS / 10);
+        g_assert_cmpuint(given_up, >, RUNS / 10);
     }
 }
 
@@ -271,5 +315,9 @@ int main(int argc, char **argv)
                          &neoverse_n2_timing, test_signals_agree);
     g_test_add_data_func("/retire/signals-agree/neoverse-n1",
                          &neoverse_n1_timing, test_signals_agree);
+    g_test_add_data_func("/retire/blocks-do-not-matter/golden-cove",
+                         &golden_cove_timing, test_blocks_do_not_matter);
+    g_test_add_data_func("/retire/blocks-do-not-matter/gracemont",
+                         &gracemont_timing, test_blocks_do_not_matter);
     return g_test_run();
 }

@@ -28,8 +28,8 @@ static void *rig_allocate(size_t size)
 const Block *rig_block(uint64_t pc, unsigned level, const CoreTiming *core,
                        const Recipe *recipes, size_t count)
 {
-    return block_build(&(BlockSetup){rig_allocate, pc, level, core}, recipes,
-                       count);
+    return block_build(&(BlockSetup){rig_allocate, pc, level, core, false},
+                       recipes, count);
 }
 
 static unsigned rig_pick(uint64_t *bits, unsigned choices)

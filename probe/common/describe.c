@@ -56,6 +56,7 @@ ProbeGen *probe_gen_begin(DisasContextBase *db, const ProbeGenSetup *setup)
      * one that can decline to start.
      */
     gen->careful = tier & TIER_CAREFUL || (tier && cflags & CF_COUNT_MASK);
+    gen->steps = false;
     gen->scratch = tcg_temp_new_ptr();
     gen->exit_count = 0;
     return gen;
@@ -131,7 +132,7 @@ void probe_gen_prefetch(ProbeGen *gen, TCGv_i64 address, bool loads)
 void probe_gen_store_status(ProbeGen *gen, TCGv_i64 status)
 {
     if (gen && gen->modelled) {
-        gen->careful = true;
+        gen->steps = true;
         tcg_gen_st_i64(status, PROBE_AT(retire.timing.observer.store_failed));
     }
 }
@@ -139,14 +140,14 @@ void probe_gen_store_status(ProbeGen *gen, TCGv_i64 status)
 void probe_gen_remaps(ProbeGen *gen)
 {
     if (gen && gen->modelled) {
-        gen->careful = true;
+        gen->steps = true;
     }
 }
 
 void probe_gen_flush(ProbeGen *gen, TCGv_i64 address)
 {
     if (gen && gen->modelled) {
-        gen->careful = true;
+        gen->steps = true;
         tcg_gen_call2(
             retire_flush, &flush_info, NULL,
             probe_part(gen->scratch, offsetof(ProbeCpu, units.retire)),
@@ -157,7 +158,7 @@ void probe_gen_flush(ProbeGen *gen, TCGv_i64 address)
 void probe_gen_careful(ProbeGen *gen)
 {
     if (probe_counts(gen)) {
-        gen->careful = true;
+        gen->steps = true;
     }
 }
 
@@ -167,7 +168,7 @@ void probe_gen_repeats(ProbeGen *gen)
         gen->recipes[probe_current(gen)].flags |= INSN_REPEATS;
         gen->sites[probe_current(gen)].unwinds = tcg_last_op();
         /* There is no bound on the time that it takes. */
-        gen->careful |= gen->modelled;
+        gen->steps |= gen->modelled;
     }
 }
 
@@ -262,8 +263,10 @@ static void probe_describe_block(ProbeGen *gen)
         .level = gen->setup.level,
         .core =
             gen->modelled ? &gen->setup.vcpu->units.retire.timing.core : NULL,
+        .steps = gen->steps,
     };
 
+    gen->careful |= gen->steps;
     gen->marks = gen->careful;
     for (int i = 0; i < count; i++) {
         uint64_t end = i + 1 < count ? gen->sites[i + 1].pc : gen->db->pc_next;

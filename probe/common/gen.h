@@ -44,6 +44,7 @@ struct ProbeGen {
     ProbeGenSetup setup;
     unsigned watch;
     bool counted, modelled, careful;
+    bool steps; /* it is careful for what it does, and not for the budget */
     TCGOp *first_start; /* the insn_start of the first instruction */
     uint64_t last_pc;
     TCGv_ptr scratch; /* for code in the middle of the block */

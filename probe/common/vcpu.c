@@ -9,6 +9,7 @@
 #include "cpu.h"
 #include "exec/exec-all.h"
 
+#include "cpu-model/coast.h"
 #include "probe/common/vcpu.h"
 
 static bool probe_is_due(ProbeCpu *vcpu)
@@ -116,6 +117,9 @@ void probe_run_between(ProbeCpu *vcpu)
 {
     Retire *r = &vcpu->units.retire;
 
+    if (coast_defer(r)) {
+        return;
+    }
     retire_insn(r, SIGNAL_NOT_BRANCH,
                 r->pc + r->block->insns[r->next_insn + 1].offset);
     if (probe_is_due(vcpu)) {
@@ -125,41 +129,58 @@ void probe_run_between(ProbeCpu *vcpu)
     }
 }
 
-static inline Flow probe_flow_of(ProbeCpu *vcpu, uint64_t ending,
-                                 uint64_t next_pc)
+/* Field by field: the host would stall on a copy of what it has just stored. */
+static inline void probe_fill_flow(ProbeCpu *vcpu, uint64_t ending,
+                                   uint64_t next_pc, Flow *flow)
 {
     const Retire *r = &vcpu->units.retire;
-    FlowKind kind = FIELD_EX64(ending, PROBE_ENDING, FLOW);
     unsigned level = FIELD_EX64(ending, PROBE_ENDING, LEVEL);
-    uint64_t end = r->pc + FIELD_EX64(ending, PROBE_ENDING, SIZE);
 
-    return (Flow){
-        .from = end - FIELD_EX64(ending, PROBE_ENDING, LAST_LENGTH),
-        .next = end,
-        .to = next_pc,
-        .kind = kind,
-        .from_level = level,
-        .to_level = kind == FLOW_FAR_BRANCH ? probe_target_level(vcpu) : level,
-        .mispredicted =
-            FIELD_EX64(ending, PROBE_ENDING, MODELLED) & r->mispredicted,
-    };
+    flow->kind = FIELD_EX64(ending, PROBE_ENDING, FLOW);
+    flow->next = r->pc + FIELD_EX64(ending, PROBE_ENDING, SIZE);
+    flow->from = flow->next - FIELD_EX64(ending, PROBE_ENDING, LAST_LENGTH);
+    flow->to = next_pc;
+    flow->from_level = level;
+    flow->to_level =
+        flow->kind == FLOW_FAR_BRANCH ? probe_target_level(vcpu) : level;
+    flow->exception = 0;
+    flow->mispredicted =
+        FIELD_EX64(ending, PROBE_ENDING, MODELLED) & r->mispredicted;
+    flow->is_int = flow->to_aarch32 = false;
 }
 
 /* A careful block ends. Returns whether it must go back to the main loop. */
 uint64_t probe_run_exit(ProbeCpu *vcpu, uint64_t ending, uint64_t next_pc)
 {
-    Flow flow = probe_flow_of(vcpu, ending, next_pc);
+    Retire *r = &vcpu->units.retire;
+    Signal kind = FIELD_EX64(ending, PROBE_ENDING, SIGNAL);
+    bool flows = FIELD_EX64(ending, PROBE_ENDING, FLOW) != FLOW_NONE;
+    bool coasted = r->block && coast_defer(r);
+    Flow flow;
 
-    return probe_finish(vcpu, FIELD_EX64(ending, PROBE_ENDING, SIGNAL), next_pc,
-                        flow.kind == FLOW_NONE ? NULL : &flow);
+    if (coasted) {
+        coast_finish(r, kind, next_pc);
+    }
+    if (flows) {
+        probe_fill_flow(vcpu, ending, next_pc, &flow);
+    }
+    if (!coasted) {
+        return probe_finish(vcpu, kind, next_pc, flows ? &flow : NULL);
+    }
+    if (flows) {
+        units_flow(&vcpu->units, &flow);
+    }
+    return probe_leave_block(vcpu);
 }
 
 /* Any other block ends in a way that some unit watches. */
 void probe_run_flow(ProbeCpu *vcpu, uint64_t ending, uint64_t next_pc)
 {
-    Flow flow = probe_flow_of(vcpu, ending, next_pc);
-    Unit *unit = vcpu->units.lone_watcher[flow.from_level];
+    Flow flow;
+    Unit *unit;
 
+    probe_fill_flow(vcpu, ending, next_pc, &flow);
+    unit = vcpu->units.lone_watcher[flow.from_level];
     if (unit && unit->watch[flow.from_level] & flow_watch_bit(flow.kind)) {
         unit->ops->flow(unit, &flow);
     } else {
