@@ -2,6 +2,8 @@
 # Programs for the guests. Meson has one compiler a build, so custom targets
 # call the guests' own. docs/testing.md says how to add a test.
 
+pattern_data = files('lib/patterns.c')
+
 subdir('x86')
 subdir('arm')
 subdir('changes')

@@ -29,8 +29,8 @@ typedef struct Run {
 } Run;
 
 typedef struct Way {
-    bool decoding; /* is observed */
     int longest;   /* block */
+    bool decoding; /* is observed */
     bool observed, careful, coasts;
 } Way;
 

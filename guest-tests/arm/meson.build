@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
 arm_decode = files('decode.c', 'loops.S') + truth_decoder_sources
-arm_patterns = files('../lib/patterns.c', 'patterns.S')
+arm_patterns = pattern_data + files('patterns.S')
 arm_spe_reader = files('spe-reader.c')
 arm_profile = files('profile.c') + arm_spe_reader
 foreach name, program : {

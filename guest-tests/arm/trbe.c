@@ -198,7 +198,8 @@ static long count_interrupts(void)
     FILE *file = fopen("/proc/interrupts", "r");
     char line[256] = "";
 
-    while (file && fgets(line, sizeof(line), file) && !strstr(line, "trbe")) {
+    CHECK(file, "/proc/interrupts: %s", strerror(errno));
+    while (fgets(line, sizeof(line), file) && !strstr(line, "trbe")) {
     }
     CHECK(strstr(line, "trbe"), "TRBE has no interrupt");
     fclose(file);

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
 x86_measure = files('loops.S', 'loops.c', 'measure.S')
-x86_patterns = files('../lib/patterns.c', 'patterns.S', 'patterns.c')
+x86_patterns = pattern_data + files('patterns.S', 'patterns.c')
 x86_tracing = files('tally.c', 'tracing.c')
 
 # One workload modifies itself, so its section is writable and executable.
