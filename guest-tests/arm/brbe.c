@@ -166,7 +166,7 @@ TEST(jumps, ARMV9)
         25 * RECORDS, 30 * RECORDS);
 }
 
-/* The divider takes a new division every 12 cycles. */
+/* The divider takes a new division every 20 cycles. */
 TEST(cycles, ARMV9)
 {
     Profile profile = record(ANY_USER, divide, 100 * PERIOD);
@@ -176,7 +176,7 @@ TEST(cycles, ARMV9)
     while ((stack = stacks_next(&profile))) {
         for (size_t i = 0; i < stack->count; i++, all++) {
             right +=
-                stack->entries[i].cycles == 12 && stack->entries[i].predicted;
+                stack->entries[i].cycles == 20 && stack->entries[i].predicted;
         }
     }
     CHECK_RANGE(all, 250 * RECORDS, 300 * RECORDS);

@@ -242,10 +242,15 @@ static void check_cycle_counts(double each_round)
     CHECK_RANGE(tally.cycles, expected - 256 * tally.gaps, expected * 1.02);
 }
 
-/* The divider takes a new division every 12 cycles. */
-TEST(cycle_counts, WITH_ETE)
+/* N1's divider takes a new division every 12 cycles, and N2's every 20. */
+TEST(cycle_counts, BOARD)
 {
     check_cycle_counts(12);
+}
+
+TEST(ete_cycle_counts, ARMV9)
+{
+    check_cycle_counts(20);
 }
 
 TEST(in_order_cycle_counts, BOARD "\nset=in-order=on")

@@ -21,6 +21,9 @@
 /* A Neoverse V2 has none of the errata for which the driver skips and pads. */
 #define NO_ERRATA "set=cpu=neoverse-n2,midr=0x410fd4f0"
 
+/* OpenCSD runs in the guest, and takes a minute over millions of branches. */
+#define LONG_DECODE "timeout=600\n"
+
 /* GICR_ISPENDR0 of the first CPU on the virt machine, and TRBE's line. */
 #define PENDING_PAGE 0x080b0000
 #define PENDING_OFFSET 0x200
@@ -94,17 +97,17 @@ static void check_whole(uint32_t watermark, uint64_t least_fills)
              THREE_TO_ONE_INSNS(n) + CALL_LEAVES_INSNS(calls) + 2 * traps + 1);
 }
 
-TEST(whole_across_fills, ARMV9)
+TEST(whole_across_fills, ARMV9 LONG_DECODE)
 {
     check_whole(4 * getpagesize(), 100);
 }
 
-TEST(whole_at_el1, ARMV9 AT_EL1)
+TEST(whole_at_el1, ARMV9 LONG_DECODE AT_EL1)
 {
     check_whole(4 * getpagesize(), 100);
 }
 
-TEST(whole_in_single_pages, ARMV9 NO_ERRATA)
+TEST(whole_in_single_pages, ARMV9 LONG_DECODE NO_ERRATA)
 {
     check_whole(getpagesize(), 300);
 }
