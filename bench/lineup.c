@@ -38,7 +38,8 @@ static void choose(Lineup *lineup)
         }
     }
     for (int w = 0; w < WORKLOADS; w++) {
-        if (is_listed(options.workloads, workloads[w].name)) {
+        if (is_listed(options.workloads, workloads[w].name) ||
+            (w == GZIP && is_listed(options.cases, "scaling"))) {
             lineup->workloads[lineup->workload_count++] = &workloads[w];
         }
     }
@@ -49,7 +50,6 @@ static Guest *start_warm(const Lineup *lineup, const Case *how)
 {
     Guest *guest = guest_start(lineup->board, how, NULL, options.work);
 
-    guest_prepare(guest, &workloads[GZIP]);
     for (int w = 0; w < lineup->workload_count; w++) {
         guest_prepare(guest, lineup->workloads[w]);
         guest_time(guest, lineup->workloads[w]->command);
@@ -57,6 +57,7 @@ static Guest *start_warm(const Lineup *lineup, const Case *how)
     return guest;
 }
 
+/* In a guest of its own, so that the idle one holds no counted blocks. */
 static void count_instructions(Lineup *lineup)
 {
     Guest *guest = start_warm(lineup, &cases[CASE_IDLE]);
@@ -84,6 +85,11 @@ static void time_workload(const Lineup *lineup, int w)
     for (int i = CASE_IDLE + 1; i < lineup->count; i++) {
         figures_add(board, AGAINST_IDLE, lineup->cases[i]->name, workload->name,
                     took[i] / took[CASE_IDLE]);
+        /* These hold the gain of QEMU's mends, so only tools get them. */
+        if (options.as_json) {
+            figures_add(board, AGAINST_PLAIN, lineup->cases[i]->name,
+                        workload->name, took[i] / took[CASE_PLAIN]);
+        }
     }
     for (int i = 0; i < lineup->count; i++) {
         figures_add(board, SPEED, lineup->cases[i]->name, workload->name,
@@ -94,9 +100,10 @@ static void time_workload(const Lineup *lineup, int w)
 static void time_two_cpus(const Lineup *lineup)
 {
     const char *gzip = workloads[GZIP].command;
-    g_autofree char *one = g_strdup_printf("taskset 1 %s bytes", gzip);
+    g_autofree char *twice = g_strdup_printf("sh -c '%s; %s'", gzip, gzip);
+    g_autofree char *one = g_strconcat("taskset 1 ", twice, NULL);
     g_autofree char *two =
-        g_strdup_printf("taskset 2 %s bytes & %s && wait $!", gzip, one);
+        g_strdup_printf("taskset 2 %s & %s && wait $!", twice, one);
 
     for (int i = 0; i < lineup->count; i++) {
         if (lineup->cases[i]->scales) {

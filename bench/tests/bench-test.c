@@ -39,6 +39,7 @@ static void test_json(void)
     /* Those of ours, and on two boards three plugins and -icount. */
     assert_medians(figures, "$.*['time against idle'].*.mean",
                    6 + 4 + 5 + 2 * 4);
+    assert_medians(figures, "$.*['time against plain'].count.gzip", BOARDS);
     assert_medians(figures, "$.*['start to exit against idle'].*.worst",
                    5 + 3 + 5);
     assert_medians(figures, "$..ratio", 2 * BOARDS);
