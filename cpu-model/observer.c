@@ -272,16 +272,16 @@ void observe_retirement(Timing *t, const Block *block, const BlockInsn *insn,
     }
 }
 
-/* Returns when the last of them is ready. GAUGES as the @origin marks none. */
+/* Returns when the last of them is ready. @closely is as below. */
 ALWAYS_INLINE uint64_t observe_uops(Timing *t, const BlockInsn *insn,
                                     const Uop *uops, const uint64_t *address,
-                                    Gauge origin)
+                                    Gauge origin, bool closely)
 {
     UopTimes *all = &t->observer.times, times = {0};
 
     for (const Uop *uop = uops; uop < uops + insn->uop_count; uop++) {
-        times = origin == GAUGES ? observe_times(t, uop, address)
-                                 : observe_uop(t, uop, address, origin);
+        times = closely ? observe_uop(t, uop, address, origin)
+                        : observe_times(t, uop, address);
         if (uop == uops) {
             *all = times;
         }
@@ -323,9 +323,10 @@ ALWAYS_INLINE bool observe_step(Timing *t, const Block *block,
     if (block_insn_enters_line(block, insn)) {
         fetch(t, (next - 1) & -LINE_BYTES);
     }
-    ready =
-        observe_uops(t, insn, uops, &addresses[insn->first_access],
-                     closely ? observe_frontend(t, slots, next - 1) : GAUGES);
+    ready = observe_uops(t, insn, uops, &addresses[insn->first_access],
+                         closely ? observe_frontend(t, slots, next - 1)
+                                 : GAUGE_FROM_CACHE,
+                         closely);
     if (closely) {
         t->counts[SIGNAL_FUSED_BRANCHES] +=
             insn->flags & INSN_FOLLOWS && !slots;

@@ -259,9 +259,7 @@ EtmOutcome etm_resources_run(EtmRegisters *r, const EtmPlan *plan, unsigned el,
     if (plan->steps) {
         etm_run_steps(r, plan, el, address, count, &outcome);
     }
-    if (plan->timer != ETM_NO_TIMER) {
-        outcome.timestamp = etm_resources_pace(r, plan, count);
-    }
+    outcome.timestamp |= etm_resources_pace(r, plan, count);
     return outcome;
 }
 
