@@ -90,6 +90,12 @@ static inline const Uop *block_uops(const Block *block)
     return (const Uop *)(const void *)block - block->uop_count;
 }
 
+/* Whether the block lies in one page, and in two lines at most. */
+static inline bool block_is_compact(const Block *block)
+{
+    return block->line_count <= 2 && block->start + block->size <= BLOCK_SPAN;
+}
+
 /* Whether the last byte of @insn is the block's first in a later line. */
 static inline bool block_insn_enters_line(const Block *block,
                                           const BlockInsn *insn)

@@ -44,6 +44,7 @@ void budget_begin(Retire *r)
     r->insns_left = r->settled_insns_left = MAX_INSNS;
     p->deadline = p->clock + ticks(MAX_DISTANCE);
     r->awaits_occurrences = false;
+    budget_look(r, NULL, 0);
     for (int level = 0; level < RETIRE_LEVELS; level++) {
         r->tiers[level] = 0;
     }

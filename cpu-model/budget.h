@@ -37,10 +37,21 @@ void budget_need(Retire *r, unsigned levels, unsigned tier);
  */
 void budget_add(Retire *r, const Meter *meter, uint64_t distance);
 
+/*
+ * Show @looker the @distance'th modelled instruction from now. If that is in a
+ * careful block, be spent there instead. A CPU has one looker at most.
+ */
+static inline void budget_look(Retire *r, Looker *looker, uint64_t distance)
+{
+    r->looker = looker;
+    r->until_look = distance;
+}
+
 /* Whether the units must be updated before another instruction runs. */
 static inline bool budget_is_spent(const Retire *r)
 {
-    return r->insns_left < 0 || timing_ticks_left(&r->timing) < 0;
+    return r->insns_left < 0 || timing_ticks_left(&r->timing) < 0 ||
+           retire_must_look(r);
 }
 
 #endif

@@ -7,15 +7,6 @@
 
 #include "cpu-model/quick.h"
 
-static bool coast_knows_code(const Timing *t, const Block *block, uint64_t pc)
-{
-    uint64_t physical, unknown = tlbs_unknown(&t->tlbs, true, pc, &physical);
-
-    return block->line_count <= 2 && block->start + block->size <= BLOCK_SPAN &&
-           !(unknown | frontend_unknown(&t->frontend, physical) |
-             frontend_unknown(&t->frontend, physical + block->size - 1));
-}
-
 static bool coast_knows_data(const Timing *t, const Uop *uop, uint64_t address)
 {
     uint64_t physical;
@@ -37,7 +28,8 @@ static void coast_begin(Retire *r, int64_t miss)
                          later(t->pipeline.clock, t->memory.filled));
     c->is_sure = c->slack >= (block->line_count + block->access_count) * miss;
     if (!c->is_sure) {
-        c->may_miss = !coast_knows_code(t, block, r->pc);
+        c->may_miss =
+            !block_is_compact(block) || quick_code_unknown(t, block, r->pc);
         c->slack -= c->may_miss ? block->line_count * miss : 0;
     }
 }
@@ -64,7 +56,7 @@ bool coast_check(Retire *r)
     int64_t miss = (int64_t)worst_miss_ticks(&r->timing.core);
 
     if (r->coast.insns == 0) {
-        if (r->insns_left < block->insn_count) {
+        if (r->insns_left < block->insn_count || retire_looks_into(r, block)) {
             return false;
         }
         coast_begin(r, miss);

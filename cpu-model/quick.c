@@ -70,17 +70,14 @@ quick_in_parts(Retire *r, const Block *block, uint64_t next_pc, Signal kind)
                                      r->pc + block->size, next_pc, ready);
 }
 
-/* The block lies in one page and two lines at most, and has no microcode. */
+/* The block is compact, and has no microcode. */
 ALWAYS_INLINE void quick_whole(Retire *r, const Block *block, uint64_t next_pc,
                                Signal kind)
 {
     Timing *t = &r->timing;
-    uint64_t physical, ready;
-    uint64_t unknown = tlbs_unknown(&t->tlbs, true, r->pc, &physical);
+    uint64_t ready;
 
-    if (unknown | (t->plain_level ^ block->level) |
-        frontend_unknown(&t->frontend, physical) |
-        frontend_unknown(&t->frontend, physical + block->size - 1)) {
+    if (quick_code_unknown(t, block, r->pc) | (t->plain_level ^ block->level)) {
         quick_in_parts(r, block, next_pc, kind);
         return;
     }
@@ -94,8 +91,9 @@ ALWAYS_INLINE void quick_whole(Retire *r, const Block *block, uint64_t next_pc,
 #define DEFINE_FORM(kind, form)                                                \
     static void kind##_##form(Retire *r, const Block *block, uint64_t next_pc) \
     {                                                                          \
-        r->tallies[block->level][SIGNAL_##kind] += block->tally;               \
-        quick_##form(r, block, next_pc, SIGNAL_##kind);                        \
+        if (quick_tally(r, block, next_pc, SIGNAL_##kind)) {                   \
+            quick_##form(r, block, next_pc, SIGNAL_##kind);                    \
+        }                                                                      \
     }
 
 #define DEFINE_KIND(kind) DEFINE_FORM(kind, whole) DEFINE_FORM(kind, in_parts)
@@ -112,6 +110,5 @@ QuickFunction *quick_function(const Block *block, Signal kind)
     if (block->in_order) {
         return in_order_quick_function(block, kind);
     }
-    return functions[kind][block->line_count > 2 || block->microcoded ||
-                           block->start + block->size > BLOCK_SPAN];
+    return functions[kind][!block_is_compact(block) || block->microcoded];
 }

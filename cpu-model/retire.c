@@ -14,6 +14,7 @@ static void retire_model_insn(Retire *r, const BlockInsn *insn, Signal kind,
 {
     Timing *t = &r->timing;
 
+    r->until_look--;
     retire_enter_level(r, r->block->level);
     r->mispredicted = (t->in_order ? in_order_insn : observe_insn)(
         t, r->block, insn, r->pc, r->addresses, kind, next_pc);
@@ -53,6 +54,14 @@ void retire_insn(Retire *r, Signal kind, uint64_t next_pc)
     }
 }
 
+static void retire_and_look(Retire *r, Signal kind, uint64_t next_pc)
+{
+    retire_insn(r, kind, next_pc);
+    if (retire_must_look(r)) {
+        r->looker->look(r->looker);
+    }
+}
+
 void retire_reach(Retire *r, uint64_t pc)
 {
     const Block *block = r->block;
@@ -71,8 +80,19 @@ void retire_reach(Retire *r, uint64_t pc)
         if (end > offset) {
             return;
         }
-        retire_insn(r, SIGNAL_NOT_BRANCH, r->pc + end);
+        retire_and_look(r, SIGNAL_NOT_BRANCH, r->pc + end);
     }
+    retire_leave(r);
+}
+
+void retire_by_steps(Retire *r, const Block *block, uint64_t next_pc,
+                     Signal kind)
+{
+    /* The block took these from the budget as it started. */
+    r->insns_left += block->insn_count;
+    r->block = block;
+    retire_reach(r, r->pc + block->last_offset);
+    retire_and_look(r, kind, next_pc);
     retire_leave(r);
 }
 

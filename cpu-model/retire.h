@@ -49,6 +49,18 @@ typedef struct Coast {
     bool may_miss;  /* something so far may have missed */
 } Coast;
 
+/*
+ * A unit that must see one instruction, but has no need to stop the CPU there.
+ * If that lies in a quick block, the block runs to its end and then retires its
+ * instructions one by one, which is much cheaper than a careful block.
+ */
+typedef struct Looker Looker;
+
+struct Looker {
+    /* At Retire.last. The CPU may be further on: do not interrupt it. */
+    void (*look)(Looker *looker);
+};
+
 /* All zeros is a CPU that has retired nothing. Only TIER_MODEL needs timing. */
 typedef struct Retire {
     /* Generated code uses these, and the pipeline's clock and deadline. */
@@ -59,7 +71,9 @@ typedef struct Retire {
     uint64_t addresses[BLOCK_MAX_ACCESSES]; /* its own, if it is modelled */
 
     int64_t settled_insns_left; /* differs if there are tallies */
-    uint32_t next_insn; /* the first of the block that has not retired */
+    Looker *looker;             /* or NULL */
+    uint64_t until_look; /* modelled instructions, with the one that it sees */
+    uint32_t next_insn;  /* the first of the block that has not retired */
     Coast coast;
     bool careful;
     bool awaits_occurrences; /* some counter is of retire_occur()'s signals */
@@ -97,6 +111,22 @@ void retire_insn(Retire *r, Signal kind, uint64_t next_pc);
 
 /* Retire the running block's instructions that lie before @pc, if any. */
 void retire_reach(Retire *r, uint64_t pc);
+
+/* Retire the whole of a quick @block, as a careful one would. */
+void retire_by_steps(Retire *r, const Block *block, uint64_t next_pc,
+                     Signal kind);
+
+/* Whether the looker must see one of the instructions of the next @block. */
+static inline bool retire_looks_into(const Retire *r, const Block *block)
+{
+    return r->until_look - 1 < block->insn_count;
+}
+
+/* Whether it must see Retire.last. */
+static inline bool retire_must_look(const Retire *r)
+{
+    return r->until_look == 0 && r->looker;
+}
 
 /* Forget the rest of the running block, if any. */
 static inline void retire_leave(Retire *r)

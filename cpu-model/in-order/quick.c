@@ -46,7 +46,9 @@ in_order_quickly(Retire *r, const Block *block, uint64_t next_pc, Signal kind,
                        in_order_unknown(code, r->pc) |
                        in_order_unknown(code, r->pc + block->size - 1);
 
-    r->tallies[block->level][kind] += block->tally;
+    if (!quick_tally(r, block, next_pc, kind)) {
+        return;
+    }
     for (uint64_t i = 1; shape == SHAPE_ODD && i + 1 < block->line_count; i++) {
         unknown |= in_order_unknown(code, r->pc + i * LINE_BYTES);
     }

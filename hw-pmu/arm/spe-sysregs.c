@@ -27,14 +27,14 @@ static Armv9Cpu *spe_cpu(Spe *spe)
     return container_of(spe, Armv9Cpu, spe);
 }
 
-static void spe_describe_cpu(Spe *spe, SpeExtras *extras)
+static void spe_describe_cpu(Spe *spe, unsigned level, SpeExtras *extras)
 {
     CPUARMState *env = &spe_cpu(spe)->cpu->env;
 
     extras->next_level = arm_current_el(env);
     extras->context[0] = env->cp15.contextidr_el[1];
     extras->context[1] = env->cp15.contextidr_el[2];
-    extras->vector_bytes = 16 * sve_vq(env);
+    extras->vector_bytes = 16 * (sve_vqm1_for_el(env, level) + 1);
 }
 
 static uint64_t spe_timestamp(Spe *spe, bool is_virtual)

@@ -105,6 +105,43 @@ void spe_count(Spe *spe)
     spe->is_due = *count == 0;
 }
 
+static bool spe_has_room(const Spe *spe, uint64_t records)
+{
+    uint64_t limit = spe->regs[SPE_PMBLIMITR] & BUFFER_PAGE;
+
+    return spe->regs[SPE_PMBLIMITR] & PMBLIMITR_DISCARD ||
+           (spe->regs[SPE_PMBPTR] < limit &&
+            limit - spe->regs[SPE_PMBPTR] >= records * SPE_MAX_RECORD);
+}
+
+/*
+ * Whether the next sample can fill the buffer, fault on a new page, or overflow
+ * a counter. The PMU has drawn up its part of the budget already.
+ */
+static bool spe_may_interrupt(const Spe *spe)
+{
+    uint64_t used = (spe->regs[SPE_PMBPTR] - 1) % BUFFER_PAGE_SIZE + 1;
+    bool may_fault =
+        !(spe->regs[SPE_PMBLIMITR] & PMBLIMITR_DISCARD) &&
+        (!spe->has_stored || used + SPE_MAX_RECORD > BUFFER_PAGE_SIZE);
+
+    return !spe_has_room(spe, 2) || may_fault ||
+           spe_retire(spe)->awaits_occurrences;
+}
+
+static void spe_await_sample(Spe *spe, Retire *r)
+{
+    uint64_t distance =
+        spe->regs[SPE_PMSICR] ?: spe_next_interval(spe) + UINT64_C(1);
+
+    if (spe_may_interrupt(spe)) {
+        budget_look(r, NULL, 0);
+        budget_add(r, &spe->meter, distance);
+    } else {
+        budget_look(r, &spe->looker, distance);
+    }
+}
+
 static bool spe_plan(Unit *unit, Retire *r)
 {
     Spe *spe = (Spe *)unit;
@@ -112,9 +149,7 @@ static bool spe_plan(Unit *unit, Retire *r)
     if (spe->meter.levels) {
         spe_count(spe);
         budget_need(r, spe->meter.levels, TIER_MODEL);
-        budget_add(r, &spe->meter,
-                   spe->regs[SPE_PMSICR]
-                       ?: spe_next_interval(spe) + UINT64_C(1));
+        spe_await_sample(spe, r);
     }
     return spe->is_due;
 }
@@ -147,7 +182,7 @@ static SpeExtras spe_extras(Spe *spe, const SpeSample *sample)
         .has_time = own & PMSCR_TS,
     };
 
-    spe->host->describe_cpu(spe, &extras);
+    spe->host->describe_cpu(spe, sample->insn->level, &extras);
     if (extras.has_time) {
         extras.time = spe->host->timestamp(spe, !(allowed & PMSCR_PCT));
     }
@@ -173,15 +208,6 @@ static void spe_stop(Spe *spe, uint64_t syndrome)
                             syndrome);
 }
 
-static bool spe_has_room(const Spe *spe)
-{
-    uint64_t limit = spe->regs[SPE_PMBLIMITR] & BUFFER_PAGE;
-
-    return spe->regs[SPE_PMBLIMITR] & PMBLIMITR_DISCARD ||
-           (spe->regs[SPE_PMBPTR] < limit &&
-            limit - spe->regs[SPE_PMBPTR] >= SPE_MAX_RECORD);
-}
-
 static void spe_write_record(Spe *spe, const SpeSample *sample)
 {
     uint64_t *pointer = &spe->regs[SPE_PMBPTR], start = *pointer;
@@ -189,17 +215,18 @@ static void spe_write_record(Spe *spe, const SpeSample *sample)
     SpeRecord record;
     uint32_t syndrome;
 
-    if (!spe_has_room(spe)) {
+    if (!spe_has_room(spe, 1)) {
         spe_stop(spe, BUFFER_FILLED);
         return;
     }
     spe_encode(&record, sample, &extras);
     syndrome =
         buffer_append(spe->buffer, pointer, false, record.bytes, record.length);
+    spe->has_stored = true;
     if (syndrome) {
         spe->buffer->mistake(spe->buffer, buffer_fault_rule(syndrome));
         spe_stop(spe, syndrome | (*pointer == start ? 0 : PMBSR_DL));
-    } else if (!spe_has_room(spe)) {
+    } else if (!spe_has_room(spe, 1)) {
         spe_stop(spe, BUFFER_FILLED);
     }
 }
@@ -223,8 +250,20 @@ static void spe_serve(Unit *unit)
     }
 }
 
+static void spe_look(Looker *looker)
+{
+    Spe *spe = (Spe *)(void *)((char *)looker - offsetof(Spe, looker));
+
+    spe_count(spe);
+    if (spe->is_due) {
+        spe_serve(&spe->unit);
+    }
+    spe_await_sample(spe, spe_retire(spe));
+}
+
 void spe_restart(Spe *spe)
 {
+    spe->has_stored = false;
     meter_start(&spe->meter, spe_retire(spe), SIGNALS(INSTRUCTIONS),
                 spe_levels(spe));
     pmuv3_follow_profiling(spe->pmu, spe->meter.levels);
@@ -244,7 +283,7 @@ static void spe_check_settings(Spe *spe)
             spe->buffer,
             "PMSFCR_EL1: FT is set without a type; no sample is kept");
     }
-    if (!spe_has_room(spe)) {
+    if (!spe_has_room(spe, 1)) {
         spe->buffer->mistake(spe->buffer,
                              "PMBPTR_EL1: there is no room for a record below "
                              "the limit; none is written");
@@ -309,6 +348,7 @@ void spe_init(Spe *spe)
     static const UnitOps ops = {.plan = spe_plan, .serve = spe_serve};
 
     spe->unit.ops = &ops;
+    spe->looker.look = spe_look;
     units_add(spe->pmu->units, &spe->unit);
     spe_reset(spe);
 }

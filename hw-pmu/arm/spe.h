@@ -29,8 +29,8 @@ typedef enum SpeRegister {
 typedef struct Spe Spe;
 
 typedef struct SpeHost {
-    /* Fill in the context IDs, the next level and the length of a vector. */
-    void (*describe_cpu)(Spe *spe, SpeExtras *extras);
+    /* Fill in the context IDs, the next level, and @level's vector length. */
+    void (*describe_cpu)(Spe *spe, unsigned level, SpeExtras *extras);
     uint64_t (*timestamp)(Spe *spe, bool is_virtual);
     /* Of an address that the latest instruction used; false if it has none. */
     bool (*physical)(Spe *spe, uint64_t address, uint64_t *physical);
@@ -50,6 +50,8 @@ struct Spe {
     uint64_t random; /* its top byte is the next interval's jitter */
     Meter meter;     /* of the instructions at the levels that are sampled */
     bool is_due;     /* the latest of them is to be sampled */
+    bool has_stored; /* some record, with these settings */
+    Looker looker;
 };
 
 /* Add SPE to the units of its PMU's CPU, and reset it. */

@@ -56,6 +56,10 @@ static const A64Pattern A64_TLBI = {0xfff8e000, 0xd5088000};
 static const A64Pattern A64_WRITE_TTBR = {0xfff8ffc0, 0xd5182000};
 static const A64Pattern A64_WRITE_CONTEXTIDR_EL1 = {0xffffffe0, 0xd518d020};
 
+/* At any level. */
+static const A64Pattern A64_WRITE_CONTEXTIDR = {0xfff8ffe0, 0xd518d020};
+static const A64Pattern A64_WRITE_ZCR = {0xfff8ffe0, 0xd5181200};
+
 static const A64Pattern A64_PRFM_IMMEDIATE = {0xffc00000, 0xf9800000};
 static const A64Pattern A64_PRFM_REGISTER = {0xffe04c00, 0xf8a04800};
 static const A64Pattern A64_PRFUM = {0xffe00c00, 0xf8800000};
@@ -119,6 +123,12 @@ static inline bool a64_is_pmu_access(uint32_t insn)
 static inline bool a64_writes_table_base(uint32_t insn)
 {
     return a64_is(insn, A64_WRITE_TTBR);
+}
+
+/* A sample of an earlier instruction must hold the old value. */
+static inline bool a64_writes_sampled_state(uint32_t insn)
+{
+    return a64_is(insn, A64_WRITE_CONTEXTIDR) || a64_is(insn, A64_WRITE_ZCR);
 }
 
 /* Of data. The model takes a prefetch of code, or of a literal, for a NOP. */

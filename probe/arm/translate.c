@@ -69,7 +69,8 @@ void probe_arm_gen_insn(DisasContext *s)
     }
     if (recipe && recipe->form & FORM_PREDICATED) {
         probe_arm_gen_sve_lanes(s);
-    } else if (a64_is_pmu_access(s->insn)) {
+    } else if (a64_is_pmu_access(s->insn) ||
+               (recipe && a64_writes_sampled_state(s->insn))) {
         probe_gen_careful(gen);
     } else if (recipe && a64_is_prefetch(s->insn)) {
         probe_gen_prefetch(gen, probe_arm_gen_prefetch_address(s), false);

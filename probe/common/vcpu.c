@@ -40,6 +40,8 @@ void probe_unwind(ProbeCpu *vcpu, uint64_t pc, uint64_t word)
     if (word >> PROBE_UNWIND_SHIFT) {
         r->block = (void *)(uintptr_t)(word >> PROBE_UNWIND_SHIFT);
     }
+    /* The block is over, and a looker may read the clock. */
+    vcpu->cpu->neg.can_do_io = true;
     retire_reach(r, pc);
     retire_leave(r);
 }
@@ -50,22 +52,21 @@ void probe_stop(ProbeCpu *vcpu, uint64_t pc)
     probe_leave_block(vcpu);
 }
 
-bool probe_finish(ProbeCpu *vcpu, Signal kind, uint64_t next_pc,
+void probe_finish(ProbeCpu *vcpu, Signal kind, uint64_t next_pc,
                   const Flow *flow)
 {
     Retire *r = &vcpu->units.retire;
-    bool retires = r->block && kind != PROBE_AGAIN;
 
-    if (retires) {
+    if (r->block) {
         retire_insn(r, kind, next_pc);
     }
     if (flow) {
         Flow whole = *flow;
 
-        whole.mispredicted = retires && r->block->modelled && r->mispredicted;
+        whole.mispredicted = r->block && r->block->modelled && r->mispredicted;
         units_flow(&vcpu->units, &whole);
     }
-    return probe_leave_block(vcpu);
+    probe_leave_block(vcpu);
 }
 
 /* The translator has made the block careful, if it is counted at all. */
@@ -154,20 +155,15 @@ uint64_t probe_run_exit(ProbeCpu *vcpu, uint64_t ending, uint64_t next_pc)
 {
     Retire *r = &vcpu->units.retire;
     Signal kind = FIELD_EX64(ending, PROBE_ENDING, SIGNAL);
-    bool flows = FIELD_EX64(ending, PROBE_ENDING, FLOW) != FLOW_NONE;
-    bool coasted = r->block && coast_defer(r);
     Flow flow;
 
-    if (coasted) {
+    if (r->block && coast_defer(r)) {
         coast_finish(r, kind, next_pc);
+    } else if (r->block && kind != PROBE_AGAIN) {
+        retire_insn(r, kind, next_pc);
     }
-    if (flows) {
+    if (FIELD_EX64(ending, PROBE_ENDING, FLOW) != FLOW_NONE) {
         probe_fill_flow(vcpu, ending, next_pc, &flow);
-    }
-    if (!coasted) {
-        return probe_finish(vcpu, kind, next_pc, flows ? &flow : NULL);
-    }
-    if (flows) {
         units_flow(&vcpu->units, &flow);
     }
     return probe_leave_block(vcpu);

@@ -61,9 +61,9 @@ void probe_stop(ProbeCpu *vcpu, uint64_t pc);
 /*
  * The instruction that the running block has reached, if any, is complete and
  * ends the block. It is of this @kind. If there is a @flow, the units get it
- * before any overflow is served. Returns whether one was.
+ * before any overflow is served.
  */
-bool probe_finish(ProbeCpu *vcpu, Signal kind, uint64_t next_pc,
+void probe_finish(ProbeCpu *vcpu, Signal kind, uint64_t next_pc,
                   const Flow *flow);
 
 /* The CPU is about to change its state. Only the source of @flow is filled. */

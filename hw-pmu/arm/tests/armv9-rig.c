@@ -5,8 +5,10 @@
  */
 #include "hw-pmu/arm/tests/armv9-rig.h"
 
+#include "cpu-model/quick.h"
 #include "cpu-model/tests/rig.h"
 
+static const Recipe load = {.length = 4, .flags = INSN_LOADS, .size = {8}};
 static Armv9Rig *the_rig;
 
 static void ignore_interrupt(G_GNUC_UNUSED Pmuv3 *pmu)
@@ -22,7 +24,8 @@ static void ignore_limit(G_GNUC_UNUSED Pmuv3 *pmu,
 {
 }
 
-static void describe_cpu(G_GNUC_UNUSED Spe *spe, SpeExtras *extras)
+static void describe_cpu(G_GNUC_UNUSED Spe *spe, G_GNUC_UNUSED unsigned level,
+                         SpeExtras *extras)
 {
     extras->context[0] = 1;
     extras->context[1] = 2;
@@ -99,19 +102,49 @@ void armv9_rig_tear_down(Armv9Rig *rig, G_GNUC_UNUSED const void *unused)
 
 void armv9_rig_run(Armv9Rig *rig, uint64_t instructions)
 {
-    static const Recipe load = {.length = 4, .flags = INSN_LOADS, .size = {8}};
     Retire *r = &rig->units.retire;
 
     for (; instructions > 0; instructions--) {
         r->pc = 4 * ++rig->retired;
         r->block = rig_block(r->pc, rig->level, &neoverse_n2_timing, &load, 1);
-        r->addresses[0] = 0x1000;
+        r->addresses[0] = RIG_DATA + r->pc;
         retire_insn(r, SIGNAL_NOT_BRANCH, r->pc + 4);
         retire_leave(r);
         if (budget_is_spent(r) && units_update(&rig->units)) {
             units_serve(&rig->units);
         }
     }
+}
+
+bool armv9_rig_run_block(Armv9Rig *rig, unsigned length, unsigned ran)
+{
+    Retire *r = &rig->units.retire;
+    Recipe loads[BLOCK_MAX_INSNS];
+    const Block *block;
+
+    if (r->insns_left < length) {
+        g_assert_false(units_update(&rig->units));
+    }
+    if (r->insns_left < length) {
+        armv9_rig_run(rig, ran);
+        return false;
+    }
+    r->insns_left -= length;
+    r->pc = 4 * (rig->retired + 1);
+    rig->retired += ran;
+    for (unsigned i = 0; i < length; i++) {
+        loads[i] = load;
+        r->addresses[i] = RIG_DATA + r->pc + UINT64_C(4) * i;
+    }
+    block = rig_block(r->pc, rig->level, &neoverse_n2_timing, loads, length);
+    if (ran < length) {
+        r->block = block;
+        retire_reach(r, r->pc + UINT64_C(4) * ran);
+        retire_leave(r);
+    } else {
+        quick_function(block, SIGNAL_NOT_BRANCH)(r, block, r->pc + block->size);
+    }
+    return true;
 }
 
 void armv9_rig_flow(Armv9Rig *rig, FlowKind kind, unsigned level, uint64_t from,

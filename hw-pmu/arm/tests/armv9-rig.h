@@ -11,6 +11,7 @@
 #include "tests/buffer-rig.h"
 
 #define RIG_TIME 1234
+#define RIG_DATA 0x100000 /* a load reads so far beyond its own address */
 
 typedef struct Armv9Rig {
     Units units;
@@ -32,6 +33,12 @@ void armv9_rig_tear_down(Armv9Rig *rig, const void *unused);
 
 /* Run so many loads, as careful blocks. */
 void armv9_rig_run(Armv9Rig *rig, uint64_t instructions);
+
+/*
+ * Run a block of @length loads as the probe would, each from its own address.
+ * A fault cuts it short after @ran of them. Returns whether it was quick.
+ */
+bool armv9_rig_run_block(Armv9Rig *rig, unsigned length, unsigned ran);
 
 /* A branch; or an exception or its return, to @level. */
 void armv9_rig_flow(Armv9Rig *rig, FlowKind kind, unsigned level, uint64_t from,

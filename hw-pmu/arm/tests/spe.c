@@ -95,6 +95,63 @@ static void test_full_buffer(Armv9Rig *rig, G_GNUC_UNUSED const void *unused)
     g_assert_cmphex(spe_read(&rig->spe, SPE_PMBPTR), >, RIG_BUFFER);
 }
 
+/*
+ * Run blocks of any length, at two levels of which one is sampled, until the
+ * buffer interrupts. Only a careful block can stop for that.
+ */
+static void run_blocks_to_interrupt(Armv9Rig *rig, GArray *sampled_pcs)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    uint64_t counted = 0;
+    unsigned careful = 0;
+
+    while (!rig->buffer.line) {
+        unsigned length = g_rand_int_range(random, 1, BLOCK_MAX_INSNS + 1);
+        unsigned ran = g_rand_int_range(random, 0, 4 * (int)length);
+        uint64_t first = rig->retired + 1;
+        bool is_quick;
+
+        rig->level = g_rand_boolean(random) ? 0 : 2;
+        is_quick = armv9_rig_run_block(rig, length, MIN(ran, length));
+        g_assert_false(is_quick && rig->buffer.line);
+        careful += !is_quick;
+        for (uint64_t n = first; rig->level == 0 && n <= rig->retired; n++) {
+            uint64_t pc = 4 * n;
+
+            if (++counted % PERIOD == 0) {
+                g_array_append_val(sampled_pcs, pc);
+            }
+        }
+    }
+    g_assert_cmpuint(careful, <, sampled_pcs->len / 4);
+}
+
+static void test_quick_blocks(Armv9Rig *rig, G_GNUC_UNUSED const void *unused)
+{
+    g_autoptr(GArray) pcs = g_array_new(false, false, sizeof(uint64_t));
+    SpeReader reader;
+
+    start(rig, RIG_BUFFER, RIG_BUFFER_END);
+    run_blocks_to_interrupt(rig, pcs);
+    reader = written(rig);
+    for (guint i = 0; i < pcs->len; i++) {
+        Sample sample = next(&reader);
+
+        g_assert_cmphex(sample.pc, ==, g_array_index(pcs, uint64_t, i));
+        g_assert_cmphex(sample.address, ==, RIG_DATA + sample.pc);
+    }
+    g_assert_true(reader.next == reader.end);
+}
+
+static void test_quick_fault(Armv9Rig *rig, G_GNUC_UNUSED const void *unused)
+{
+    g_autoptr(GArray) pcs = g_array_new(false, false, sizeof(uint64_t));
+
+    start(rig, RIG_BUFFER, RIG_BUFFER_END + BUFFER_PAGE_SIZE);
+    run_blocks_to_interrupt(rig, pcs);
+    buffer_rig_expect(&rig->buffer, "the buffer is not mapped");
+}
+
 /* DL says that the last record is cut short. */
 static void test_fault(Armv9Rig *rig, G_GNUC_UNUSED const void *unused)
 {
@@ -128,7 +185,8 @@ static void test_guest(Armv9Rig *rig, G_GNUC_UNUSED const void *unused)
     g_assert_true(sample.time == RIG_TIME && !sample.physical);
     sample = next(&reader);
     g_assert_true(sample.context[0] == 1 && sample.context[1] == 2);
-    g_assert_true(sample.time == RIG_TIME + 1 && sample.physical == 0x1001);
+    g_assert_cmpuint(sample.time, ==, RIG_TIME + 1);
+    g_assert_cmphex(sample.physical, ==, RIG_DATA + sample.pc + 1);
     g_assert_false(spe_next(&reader, &sample));
 }
 
@@ -154,6 +212,8 @@ int main(int argc, char **argv)
     ARMV9_TEST("/spe/seed", test_seed);
     ARMV9_TEST("/spe/full-buffer", test_full_buffer);
     ARMV9_TEST("/spe/fault", test_fault);
+    ARMV9_TEST("/spe/quick-blocks", test_quick_blocks);
+    ARMV9_TEST("/spe/quick-fault", test_quick_fault);
     ARMV9_TEST("/spe/guest", test_guest);
     ARMV9_TEST("/spe/mistakes", test_mistakes);
     return g_test_run();
