@@ -7,7 +7,8 @@
 
 #include "probe/common/vcpu.h"
 
-QEMU_BUILD_BUG_MSG(sizeof(ProbeCpu) > sizeof_field(CPUArchState, probe_space),
+QEMU_BUILD_BUG_MSG(sizeof(ProbeCpu) + PROBE_ALIAS_SPAN >
+                       sizeof_field(CPUArchState, probe_space),
                    "enlarge probe_space in qemu-patches/hooks/");
 QEMU_BUILD_BUG_MSG(R_PROBE_KEY_TIER_LENGTH != TIER_BITS ||
                        R_PROBE_KEY_WATCH_LENGTH != WATCH_BITS,
@@ -31,7 +32,7 @@ Units *probe_units(CPUState *cpu)
     CPUArchState *env = cpu_env(cpu);
 
     if (!env->probe) {
-        env->probe = (ProbeCpu *)env->probe_space;
+        env->probe = (void *)env + PROBE_OFFSET;
         env->probe->cpu = cpu;
         env->probe->units.publish = probe_publish;
     }

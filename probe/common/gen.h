@@ -16,8 +16,7 @@
 
 /* The base and offset of a member of Units, for a load or a store. */
 #define PROBE_AT(member) \
-    tcg_env,             \
-        offsetof(CPUArchState, probe_space) + offsetof(ProbeCpu, units.member)
+    tcg_env, PROBE_OFFSET + offsetof(ProbeCpu, units.member)
 
 /* A place in the ops where a value is at hand. */
 typedef struct Site {
@@ -77,8 +76,7 @@ static inline TCGTemp *probe_word(uint64_t value)
 /* As an argument: a pointer, in @temp, to the ProbeCpu's part at @offset. */
 static inline TCGTemp *probe_part(TCGv_ptr temp, size_t offset)
 {
-    tcg_gen_addi_ptr(temp, tcg_env,
-                     offsetof(CPUArchState, probe_space) + offset);
+    tcg_gen_addi_ptr(temp, tcg_env, PROBE_OFFSET + offset);
     return tcgv_ptr_temp(temp);
 }
 

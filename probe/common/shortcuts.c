@@ -10,9 +10,7 @@
 #include "probe/common/gen.h"
 
 /* As an offset from what probe_top_entry() returns. */
-#define TOP_ENTRY                          \
-    (offsetof(CPUArchState, probe_space) + \
-     offsetof(ProbeCpu, units.returns.entries))
+#define TOP_ENTRY (PROBE_OFFSET + offsetof(ProbeCpu, units.returns.entries))
 
 static TCGHelperInfo atoms_info =
     PROBE_CALLEE("units_atoms_full", TCG_CALL_NO_RWG, void, 2);

@@ -35,6 +35,22 @@ typedef struct ProbeCpu {
     uint8_t x86_int1_length; /* of the INT1 that is raising its exception */
 } ProbeCpu;
 
+/*
+ * AMD's Zen guesses that a load follows a store if their offsets from one
+ * register agree in the low ten bits, and a wrong guess is very slow. So what
+ * generated code writes starts where, modulo that span, neither target has its
+ * registers or its TLB.
+ */
+#define PROBE_ALIAS_SPAN 1024
+#define PROBE_QUIET_START 0x148
+
+/* Where in CPUArchState the ProbeCpu is. */
+#define PROBE_OFFSET                                            \
+    (offsetof(CPUArchState, probe_space) +                      \
+     (PROBE_QUIET_START - offsetof(CPUArchState, probe_space) - \
+      offsetof(ProbeCpu, units.retire)) %                       \
+         PROBE_ALIAS_SPAN)
+
 /* Each target defines these three. */
 void probe_target_publish(ProbeCpu *vcpu); /* ProbeCpu.keys has changed */
 unsigned probe_target_level(ProbeCpu *vcpu);

@@ -45,8 +45,7 @@ static void probe_x86_begin_insn(DisasContext *s)
 static void probe_x86_note_int1(DisasContext *s)
 {
     tcg_gen_st8_i32(cur_insn_len_i32(s), tcg_env,
-                    offsetof(CPUX86State, probe_space) +
-                        offsetof(ProbeCpu, x86_int1_length));
+                    PROBE_OFFSET + offsetof(ProbeCpu, x86_int1_length));
 }
 
 /* The instruction is valid, and its operand's address is in A0. */
