@@ -25,22 +25,24 @@ test(
   timeout: 900,
 )
 
-custom_target(
-  input: 'read-device.S',
-  output: 'read-device.program',
-  command: [
-    guest['aarch64']['cc'], '-nostdlib', '-static', '-Wl,--build-id=none,-Ttext=0x40200000',
-    '@INPUT@', '-o', '@OUTPUT@',
-  ],
-  build_by_default: true,
-)
-test(
-  'memory-map',
-  executable('memory-map-test', 'memory-map-test.c', dependencies: drive),
-  env: test_env,
-  protocol: 'tap',
-  suite: 'guest',
-  timeout: 300,
-)
+foreach name, program : {'memory-map': 'read-device', 'armv9-snapshot': 'armv9-state'}
+  custom_target(
+    input: program + '.S',
+    output: program + '.program',
+    command: [
+      guest['aarch64']['cc'], '-nostdlib', '-static', '-Wl,--build-id=none,-Ttext=0x40200000',
+      '@INPUT@', '-o', '@OUTPUT@',
+    ],
+    build_by_default: true,
+  )
+  test(
+    name,
+    executable(name + '-test', name + '-test.c', dependencies: drive),
+    env: test_env,
+    protocol: 'tap',
+    suite: 'guest',
+    timeout: 300,
+  )
+endforeach
 
 test('hosts', files('hosts'), env: test_env, protocol: 'tap', suite: 'unit', timeout: 300)

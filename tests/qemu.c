@@ -248,6 +248,22 @@ Qemu *qemu_start(const char *arch, const char *arguments)
     return start(qemu_path(arch), arch, arguments);
 }
 
+Qemu *qemu_start_stored(const char *arch, const char *arguments,
+                        const char *name)
+{
+    g_autofree char *path = g_strdup_printf("tests/snapshots/%s.args", name);
+    g_autofree char *saved = source_file(path);
+    g_autofree char *all =
+        g_strdup_printf("%s %s -incoming 'exec:xz -dc "
+                        "\"$PERFBOARD_SOURCE\"/tests/snapshots/%s.xz'",
+                        arguments, saved, name);
+    Qemu *qemu = qemu_start(arch, all);
+
+    qmp(qemu, "cont", "", "");
+    qmp(qemu, "query-status", "", "\"status\": \"running\"");
+    return qemu;
+}
+
 Qemu *qemu_start_with_loggers(const char *arch, const char *arguments)
 {
     g_autofree char *name = g_strconcat("probe/tests/qemu-system-", arch, NULL);
@@ -287,7 +303,7 @@ char *qemu_log_lines(const char *prefix)
 
 char *qemu_complaints(void)
 {
-    return qemu_log_lines("(coresight|icelake-pmu): ");
+    return qemu_log_lines("(coresight|trbe|spe|brbe|\\w+-pmu): ");
 }
 
 void qemu_expect_complaints(const char *expected)

@@ -25,6 +25,10 @@ char *qemu_board_value(const char *arch, const char *key);
  */
 Qemu *qemu_start(const char *arch, const char *arguments);
 
+/* The same, going on from the snapshot of this @name in tests/snapshots/. */
+Qemu *qemu_start_stored(const char *arch, const char *arguments,
+                        const char *name);
+
 /* The same, in the QEMU that also has the units of probe/tests/. */
 Qemu *qemu_start_with_loggers(const char *arch, const char *arguments);
 

@@ -109,16 +109,8 @@ static void test_migration(void)
 
 static void test_released_snapshot(void)
 {
-    g_autofree char *saved = source_file("tests/snapshots/aarch64-1.args");
-    g_autofree char *arguments =
-        g_strconcat(MACHINE, saved,
-                    " -incoming 'exec:xz -dc "
-                    "\"$PERFBOARD_SOURCE\"/tests/snapshots/aarch64-1.xz'",
-                    NULL);
-    g_autoptr(Qemu) qemu = qemu_start("aarch64", arguments);
+    g_autoptr(Qemu) qemu = qemu_start_stored("aarch64", MACHINE, "aarch64-1");
 
-    qmp(qemu, "cont", "", "");
-    qmp(qemu, "query-status", "", "\"status\": \"running\"");
     finish_loop(qemu);
     qemu_expect_complaints("");
 }

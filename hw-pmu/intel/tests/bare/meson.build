@@ -89,6 +89,7 @@ foreach kind, pmu : {'p-core': 'alderlake-pmu', 'e-core': 'alderlake-pmu,e-cores
     'own-icount': ['boot', roms['alderlake'], '-icount', '0'],
     'differential': ['compare', roms['random-programs']],
     'snapshot': ['snapshot', roms['alderlake-snapshot']],
+    'released-snapshot': ['released', roms['alderlake-snapshot'], f'@kind@-1'],
   } + (kind == 'p-core' ? {'mixes': ['refuse_mixes', roms['alderlake-snapshot']]} : {})
     test(
       f'alderlake-bare-@kind@-@name@',
