@@ -148,11 +148,15 @@ TEST(sve_counts, ARMV9)
 
 TEST(sve_samples, ARMV9)
 {
-    Profile profile = profile_open(profile_attr(0));
+    struct perf_event_attr attr = profile_attr(0);
     unsigned seen[ROUND] = {0};
+    Profile profile;
     Sample s;
 
-    run_enabled(profile.fd, access_by_sve, UINT64_C(3) * SPE_PERIOD, middle);
+    attr.sample_period = SPE_ADVISED_INTERVAL;
+    profile = profile_open(attr);
+    run_enabled(profile.fd, access_by_sve, 3 * (attr.sample_period + 1),
+                middle);
     while (profile_next(&profile, &s)) {
         size_t place = (s.pc - (uintptr_t)sve_round) / 4;
 

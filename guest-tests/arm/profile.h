@@ -23,6 +23,9 @@
 #define SPE_PERIOD (SPE_INTERVAL + 1)
 #define SPE_SAMPLES_IN(instructions) (((instructions) + 1) / SPE_PERIOD)
 
+/* PMSIDR_EL1 advises at least this. Linux 6.12 raises a shorter one to it. */
+#define SPE_ADVISED_INTERVAL 1024
+
 /* run_enabled() has so many of its instructions before the loop. */
 #define BEFORE_LOOP_INSNS 3
 

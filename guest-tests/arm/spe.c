@@ -52,13 +52,14 @@ static size_t place_in(Loop *loop, const Sample *sample)
 static void check_exact(struct perf_event_attr attr)
 {
     Profile profile = profile_open(attr);
-    uint64_t taken = 0;
+    uint64_t period = attr.sample_period + 1, taken = 0;
     Sample s;
 
-    run_enabled(profile.fd, access_memory, ROUNDS_FOR(1000), line);
+    run_enabled(profile.fd, access_memory, 1000 * period, line);
     for (; profile_next(&profile, &s); taken++) {
         size_t place =
-            (SPE_INTERVAL - 1 - BEFORE_LOOP_INSNS + taken * SPE_PERIOD) % ROUND;
+            (attr.sample_period - 1 - BEFORE_LOOP_INSNS + taken * period) %
+            ROUND;
 
         CHECK_EQ(place_in(access_memory, &s), place);
         CHECK_EQ(s.level, 0);
@@ -76,6 +77,14 @@ static void check_exact(struct perf_event_attr attr)
 TEST(exact, ARMV9)
 {
     check_exact(profile_attr(0));
+}
+
+TEST(exact_as_advised, ARMV9)
+{
+    struct perf_event_attr attr = profile_attr(0);
+
+    attr.sample_period = SPE_ADVISED_INTERVAL;
+    check_exact(attr);
 }
 
 TEST(exact_at_el1, ARMV9 AT_EL1)
