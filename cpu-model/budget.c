@@ -43,6 +43,7 @@ void budget_begin(Retire *r)
     timing_relax(&r->timing);
     r->insns_left = r->settled_insns_left = MAX_INSNS;
     p->deadline = p->clock + ticks(MAX_DISTANCE);
+    r->nearest = (NearestMeter){0};
     r->awaits_occurrences = false;
     budget_look(r, NULL, 0);
     for (int level = 0; level < RETIRE_LEVELS; level++) {
@@ -126,6 +127,41 @@ static void budget_limit_ticks(Timing *t, int64_t limit)
         t->pipeline.clock + CLAMP(limit, 0, timing_ticks_left(t));
 }
 
+static void budget_limit_insns(Retire *r, const Meter *meter, uint64_t distance)
+{
+    Signals signals = meter->signals;
+    int64_t insns = (int64_t)((distance - 1) / budget_most_per_insn(signals));
+
+    if (insns >= r->insns_left) {
+        r->nearest.spare = MIN(r->nearest.spare, insns - r->insns_left);
+        return;
+    }
+    /* The host's time is counted only when the units are updated. */
+    r->nearest = (NearestMeter){
+        .signals = signals_bank(signals) == BANK_CLOCK ? 0 : signals,
+        .levels = meter->levels,
+        .limit = meter->seen + distance,
+        .spare = r->insns_left - insns,
+    };
+    r->insns_left = r->settled_insns_left = insns;
+}
+
+bool budget_extend(Retire *r)
+{
+    NearestMeter *n = &r->nearest;
+    int64_t room = n->spare + r->insns_left, insns;
+    uint64_t total = retire_total(r, n->signals, n->levels);
+
+    if (!n->signals || room < 0 || total >= n->limit) {
+        return false;
+    }
+    insns =
+        (int64_t)((n->limit - total - 1) / budget_most_per_insn(n->signals));
+    r->insns_left = r->settled_insns_left = MIN(insns, room);
+    n->spare = room - r->insns_left;
+    return true;
+}
+
 void budget_add(Retire *r, const Meter *meter, uint64_t distance)
 {
     Signals signals = meter->signals;
@@ -151,11 +187,8 @@ void budget_add(Retire *r, const Meter *meter, uint64_t distance)
         budget_limit_ticks(
             t, budget_safe_gauge_ticks(t, signals, (int64_t)distance));
     } else {
-        int64_t insns =
-            (int64_t)((distance - 1) / budget_most_per_insn(signals));
-
         r->awaits_occurrences |=
             bank == BANK_COUNTED && signals_first(signals) > SIGNAL_STORES;
-        r->insns_left = r->settled_insns_left = MIN(r->insns_left, insns);
+        budget_limit_insns(r, meter, distance);
     }
 }

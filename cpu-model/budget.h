@@ -47,11 +47,18 @@ static inline void budget_look(Retire *r, Looker *looker, uint64_t distance)
     r->until_look = distance;
 }
 
+/*
+ * The instructions have run out. Grant more if the meter that limited them is
+ * still short of its event, and no other is near. A rare event with a short
+ * period comes here after each instruction, and so spares the units an update.
+ */
+bool budget_extend(Retire *r);
+
 /* Whether the units must be updated before another instruction runs. */
-static inline bool budget_is_spent(const Retire *r)
+static inline bool budget_is_spent(Retire *r)
 {
-    return r->insns_left < 0 || timing_ticks_left(&r->timing) < 0 ||
-           retire_must_look(r);
+    return timing_ticks_left(&r->timing) < 0 || retire_must_look(r) ||
+           (r->insns_left < 0 && !budget_extend(r));
 }
 
 #endif

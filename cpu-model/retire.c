@@ -100,6 +100,7 @@ static void retire_end_budget(Retire *r)
 {
     r->settled_insns_left -= r->insns_left + 1;
     r->insns_left = -1;
+    r->nearest.signals = 0;
 }
 
 void retire_repeat_access(Retire *r, AccessKind kind, uint64_t address)

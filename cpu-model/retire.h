@@ -49,6 +49,14 @@ typedef struct Coast {
     bool may_miss;  /* something so far may have missed */
 } Coast;
 
+/* The meter that set Retire.insns_left, for budget_extend(). */
+typedef struct NearestMeter {
+    Signals signals; /* 0 if there is none */
+    unsigned levels;
+    uint64_t limit; /* the total at which it is due */
+    int64_t spare;  /* so many more instructions suit the other meters */
+} NearestMeter;
+
 /*
  * A unit that must see one instruction, but has no need to stop the CPU there.
  * If that lies in a quick block, the block runs to its end and then retires its
@@ -71,7 +79,8 @@ typedef struct Retire {
     uint64_t addresses[BLOCK_MAX_ACCESSES]; /* its own, if it is modelled */
 
     int64_t settled_insns_left; /* differs if there are tallies */
-    Looker *looker;             /* or NULL */
+    NearestMeter nearest;
+    Looker *looker;      /* or NULL */
     uint64_t until_look; /* modelled instructions, with the one that it sees */
     uint32_t next_insn;  /* the first of the block that has not retired */
     Coast coast;

@@ -8,15 +8,14 @@
 #include "cpu-model/tests/rig.h"
 #include "cpu-model/unit.h"
 
-#define INSTRUCTIONS 1000
+#define INSTRUCTIONS 10000
 
 typedef struct Sampler {
     Unit unit;
-    uint64_t period, left, samples;
+    Signal signal;
+    uint64_t period, left, samples, plans;
     Meter meter;
 } Sampler;
-
-static uint64_t retired;
 
 static bool sampler_plan(Unit *unit, Retire *r)
 {
@@ -25,6 +24,7 @@ static bool sampler_plan(Unit *unit, Retire *r)
 
     g_assert_cmpuint(taken, <=, sampler->left);
     sampler->left -= taken;
+    sampler->plans++;
     budget_add(r, &sampler->meter, MAX(sampler->left, 1));
     return sampler->left == 0;
 }
@@ -33,36 +33,67 @@ static void sampler_serve(Unit *unit)
 {
     Sampler *sampler = (Sampler *)unit;
 
-    g_assert_cmpuint(retired, ==, ++sampler->samples * sampler->period);
+    sampler->samples++;
     sampler->left = sampler->period;
 }
 
-static void test_shared_budget(void)
+/* Every 100th instruction loads, and every 37th stores. */
+static void run_samplers(Sampler *samplers, size_t count)
 {
     static const UnitOps ops = {.plan = sampler_plan, .serve = sampler_serve};
-    Sampler samplers[] = {{.period = 7}, {.period = 11}, {.period = 77}};
     g_autofree Units *units = g_new0(Units, 1);
     Retire *r = &units->retire;
 
-    for (size_t i = 0; i < G_N_ELEMENTS(samplers); i++) {
-        samplers[i].unit.ops = &ops;
-        samplers[i].left = samplers[i].period;
-        meter_start(&samplers[i].meter, r, SIGNALS(INSTRUCTIONS), 1);
-        units_add(units, &samplers[i].unit);
+    for (Sampler *s = samplers; s < samplers + count; s++) {
+        s->unit.ops = &ops;
+        s->left = s->period;
+        meter_start(&s->meter, r, SIGNALS_ONLY(s->signal), 1);
+        units_add(units, &s->unit);
     }
     units_replan(units);
-    for (retired = 1; retired <= INSTRUCTIONS; retired++) {
-        r->block = rig_block(0, 0, NULL, &(Recipe){.length = 4}, 1);
+    for (uint64_t i = 1; i <= INSTRUCTIONS; i++) {
+        Recipe recipe = {
+            .length = 4,
+            .flags = (i % 100 ? 0 : INSN_LOADS) | (i % 37 ? 0 : INSN_STORES),
+        };
+        const uint64_t retired[] = {[SIGNAL_INSTRUCTIONS] = i,
+                                    [SIGNAL_LOADS] = i / 100,
+                                    [SIGNAL_STORES] = i / 37};
+
+        r->block = rig_block(0, 0, NULL, &recipe, 1);
         retire_insn(r, SIGNAL_NOT_BRANCH, 4);
         retire_leave(r);
         if (budget_is_spent(r) && units_update(units)) {
             units_serve(units);
         }
+        for (Sampler *s = samplers; s < samplers + count; s++) {
+            g_assert_cmpuint(s->samples, ==, retired[s->signal] / s->period);
+        }
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(samplers); i++) {
-        g_assert_cmpuint(samplers[i].samples, ==,
-                         INSTRUCTIONS / samplers[i].period);
-    }
+}
+
+static void test_shared_budget(void)
+{
+    Sampler samplers[] = {
+        {.signal = SIGNAL_INSTRUCTIONS, .period = 7},
+        {.signal = SIGNAL_INSTRUCTIONS, .period = 11},
+        {.signal = SIGNAL_INSTRUCTIONS, .period = 77},
+    };
+
+    run_samplers(samplers, G_N_ELEMENTS(samplers));
+}
+
+/* Any instruction might be the next load, but few need an update. */
+static void test_rare_events(void)
+{
+    Sampler samplers[] = {
+        {.signal = SIGNAL_STORES, .period = 50},
+        {.signal = SIGNAL_LOADS, .period = 1},
+        {.signal = SIGNAL_INSTRUCTIONS, .period = 333},
+    };
+
+    run_samplers(samplers, G_N_ELEMENTS(samplers));
+    g_assert_cmpuint(samplers[0].plans, <, INSTRUCTIONS / 4);
 }
 
 static void test_sets_of_later_banks(void)
@@ -80,6 +111,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/units/shared-budget", test_shared_budget);
+    g_test_add_func("/units/rare-events", test_rare_events);
     g_test_add_func("/units/later-banks", test_sets_of_later_banks);
     return g_test_run();
 }
