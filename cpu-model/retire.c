@@ -91,7 +91,9 @@ void retire_by_steps(Retire *r, const Block *block, uint64_t next_pc,
     /* The block took these from the budget as it started. */
     r->insns_left += block->insn_count;
     r->block = block;
-    retire_reach(r, r->pc + block->last_offset);
+    for (size_t i = 1; i < block->insn_count; i++) {
+        retire_and_look(r, SIGNAL_NOT_BRANCH, r->pc + block->insns[i].offset);
+    }
     retire_and_look(r, kind, next_pc);
     retire_leave(r);
 }
