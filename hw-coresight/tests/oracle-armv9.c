@@ -132,6 +132,7 @@ static uint64_t check_stacks(GBytes *log, GBytes *samples)
     return records;
 }
 
+/* The rounds alone are enough, since a fast host adds few timer ticks. */
 static void test_oracle(const void *levels)
 {
     bool with_kernel = g_str_equal(levels, "all");
@@ -139,7 +140,7 @@ static void test_oracle(const void *levels)
     g_autoptr(Ran) ran = PERFBOARD(
         "run", "--board=armv9", "--cpus", G_STRINGIFY(CPUS),
         "--qemu-arg=-plugin", "--qemu-arg", plugin, "--", "arm-random-programs",
-        "5", with_kernel ? "144" : "72", levels);
+        "5", with_kernel ? "352" : "72", levels);
     uint64_t samples = 0, records = 0;
     Totals totals = {0};
 
