@@ -33,6 +33,11 @@ typedef struct UnitOps {
     /* An event that Unit.watch asks for, an exception, or an ERET. */
     void (*flow)(Unit *unit, const Flow *flow);
     /*
+     * A cheaper flow(), with the same effect, for a near indirect branch or a
+     * return that no other unit watches.
+     */
+    void (*indirect)(Unit *unit, FlowKind kind, uint64_t next, uint64_t to);
+    /*
      * The CPU is about to take an exception or to complete an ERET, and still
      * has its old state. The destination is not known yet. flow() follows,
      * unless the delivery itself faults.
@@ -91,8 +96,7 @@ static inline void units_publish(Units *units)
     }
 }
 
-/* The WATCH bits for code at @level. This also sets Units.atoms and
- * .lone_watcher. */
+/* The WATCH bits for @level. This also sets its atoms and lone watcher. */
 unsigned units_choose_watch(Units *units, unsigned level);
 
 void units_depart(Units *units, const Flow *flow);

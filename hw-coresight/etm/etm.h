@@ -31,12 +31,6 @@ typedef enum EtmWatch {
     ETM_WATCH_WAYPOINTS,
 } EtmWatch;
 
-typedef enum EtmBranch {
-    ETM_NOT_TAKEN,
-    ETM_DIRECT,
-    ETM_INDIRECT,
-} EtmBranch;
-
 /* The CPU as the ETM sees it. */
 typedef struct EtmCpu {
     uint64_t pc;
@@ -145,7 +139,8 @@ void etm_cpu_reset(Etm *etm);
 
 /* These are called only while the ETM watches. */
 void etm_atoms_full(Etm *etm, uint64_t next_pc);
-void etm_branch(Etm *etm, EtmBranch kind, uint64_t pc, uint64_t next_pc);
+void etm_direct_branch(Etm *etm, bool taken, uint64_t pc, uint64_t next_pc);
+void etm_indirect_branch(Etm *etm, uint64_t pc, uint64_t next_pc);
 void etm_isb(Etm *etm, const EtmCpu *cpu_after);
 void etm_exception(Etm *etm, ArmException type, uint64_t return_address);
 void etm_exception_return(Etm *etm, uint64_t pc);

@@ -203,7 +203,8 @@ __attribute__((constructor)) static void etm_tabulate_atoms(void)
 }
 
 /* Send packets until the word is short, and return it. */
-static uint64_t etm_shorten_atoms(EtmEncoder *e, uint64_t atoms)
+G_GNUC_NO_INLINE static uint64_t etm_shorten_atoms(EtmEncoder *e,
+                                                   uint64_t atoms)
 {
     unsigned left = 63 - __builtin_clzll(atoms);
     uint8_t *end = e->bytes + e->length;
@@ -278,9 +279,16 @@ void etm_encode_address(EtmEncoder *e, uint64_t address)
     /* A short address of two bytes says so, and has bit 16 in its second. */
     uint64_t second = (CONTINUES | (address >> 16 & 1) << 15) & -(reach == 1);
 
-    etm_put_byte(e, forms[form].header);
-    etm_put_bytes(e, etm_long_address(address) | second, forms[form].size);
     etm_remember_address(e, address);
+    etm_put_bytes(e, forms[form].header, 1);
+    etm_put_bytes(e, etm_long_address(address) | second, forms[form].size);
+}
+
+__attribute__((flatten)) void etm_encode_jump(EtmEncoder *e, uint64_t atoms,
+                                              uint64_t address)
+{
+    etm_encode_atoms(e, atoms);
+    etm_encode_address(e, address);
 }
 
 void etm_encode_address_context(EtmEncoder *e, uint64_t address,

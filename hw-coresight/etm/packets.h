@@ -46,6 +46,9 @@ void etm_encode_address(EtmEncoder *e, uint64_t address);
 /* @atoms is as Atoms.bits. A taken branch is an E atom, and any other an N. */
 void etm_encode_atoms(EtmEncoder *e, uint64_t atoms);
 
+/* Those two in turn: @atoms end with an indirect branch to @address. */
+void etm_encode_jump(EtmEncoder *e, uint64_t atoms, uint64_t address);
+
 /* After a sync, this must come before any other address. */
 void etm_encode_address_context(EtmEncoder *e, uint64_t address,
                                 const EtmContext *context, unsigned ids);

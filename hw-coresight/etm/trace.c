@@ -56,7 +56,7 @@ static void etm_send_atom(Etm *etm, bool taken)
     }
 }
 
-void etm_flush(Etm *etm)
+G_GNUC_NO_INLINE void etm_flush(Etm *etm)
 {
     etm_after_atoms(etm);
     etm_output_publish(etm);
@@ -137,6 +137,13 @@ static bool etm_sync_is_due(const Etm *etm)
            __atomic_load_n(&etm->trace.sync_requested, __ATOMIC_RELAXED);
 }
 
+static bool etm_timestamp_is_due(const Etm *etm)
+{
+    return etm->trace.instructions_since_timestamp >=
+               TIMESTAMP_MIN_INSTRUCTIONS &&
+           etm->trace.timestamp_due && etm->trace.following;
+}
+
 static void etm_open_trace(Etm *etm, uint64_t address)
 {
     etm_encode_trace_on(etm_after_atoms(etm));
@@ -160,7 +167,7 @@ static void etm_inject_overflow(Etm *etm)
 }
 
 /* A waypoint or exception is traced. Send what has waited for that. */
-static void etm_start_run(Etm *etm, uint64_t address)
+G_GNUC_NO_INLINE static void etm_start_run(Etm *etm, uint64_t address)
 {
     etm->trace.atoms.run_start = address;
     if (etm_has_config(etm, TRCCONFIGR_CCI)) {
@@ -175,9 +182,7 @@ static void etm_start_run(Etm *etm, uint64_t address)
         if (etm->trace.following) {
             etm_send_position(etm, address, etm_traced_ids(etm));
         }
-    } else if (etm->trace.timestamp_due && etm->trace.following &&
-               etm->trace.instructions_since_timestamp >=
-                   TIMESTAMP_MIN_INSTRUCTIONS) {
+    } else if (etm_timestamp_is_due(etm)) {
         etm_send_timestamp(etm);
     }
     if (etm->overflow_every &&
@@ -225,7 +230,7 @@ static void etm_record_run(Etm *etm, uint64_t first_traced, uint64_t end)
     }
 }
 
-static bool etm_end_viewed_run(Etm *etm, uint64_t end)
+G_GNUC_NO_INLINE static bool etm_end_viewed_run(Etm *etm, uint64_t end)
 {
     uint32_t count = etm_run_length(etm, end);
     uint32_t unviewed = etm_run_resources(etm, count);
@@ -277,18 +282,36 @@ static bool etm_is_broadcast(const Etm *etm, uint64_t pc)
            etm_resources_broadcast(&etm->regs, etm->trace.context.el, pc);
 }
 
-/* Every return and indirect branch comes here. */
-__attribute__((flatten)) void etm_branch(Etm *etm, EtmBranch kind, uint64_t pc,
-                                         uint64_t next_pc)
+void etm_direct_branch(Etm *etm, bool taken, uint64_t pc, uint64_t next_pc)
 {
     if (etm_end_run(etm, pc + 4)) {
-        etm_send_atom(etm, kind != ETM_NOT_TAKEN);
-        if (kind == ETM_INDIRECT ||
-            (kind == ETM_DIRECT && etm_is_broadcast(etm, pc))) {
+        etm_send_atom(etm, taken);
+        if (taken && etm_is_broadcast(etm, pc)) {
             etm_encode_address(etm_after_atoms(etm), etm_align(next_pc));
         }
     }
     etm_start_run(etm, etm_align(next_pc));
+}
+
+/* Every return comes here, so all that is rare is kept out of line. */
+__attribute__((flatten)) void etm_indirect_branch(Etm *etm, uint64_t pc,
+                                                  uint64_t next_pc)
+{
+    Atoms *atoms = &etm->trace.atoms;
+
+    next_pc = etm_align(next_pc);
+    if (etm_end_run(etm, pc + 4)) {
+        atoms_add(atoms, true);
+        etm_encode_jump(&etm->encoder, atoms->bits, next_pc);
+        atoms->bits = ATOMS_EMPTY;
+    }
+    if (etm->trace.watch != ETM_WATCH_ATOMS || etm->trace.events_due ||
+        etm_sync_is_due(etm) || etm_timestamp_is_due(etm)) {
+        etm_start_run(etm, next_pc);
+    } else {
+        atoms->run_start = next_pc;
+        etm_publish(etm);
+    }
 }
 
 /* Take on the CPU's context. If that shows in the trace, send it and the PC. */

@@ -85,18 +85,24 @@ static void etm_unit_flow(Unit *unit, const Flow *flow)
 
     switch (flow_watch_bit(flow->kind)) {
     case WATCH_INDIRECT:
-        etm_branch(&s->etm, ETM_INDIRECT, flow->from, flow->to);
+        etm_indirect_branch(&s->etm, flow->from, flow->to);
         break;
     case WATCH_TAKEN:
-        etm_branch(&s->etm, ETM_DIRECT, flow->from, flow->to);
+        etm_direct_branch(&s->etm, true, flow->from, flow->to);
         break;
     case WATCH_NOT_TAKEN:
-        etm_branch(&s->etm, ETM_NOT_TAKEN, flow->from, flow->to);
+        etm_direct_branch(&s->etm, false, flow->from, flow->to);
         break;
     default:
         etm_unit_synchronize(s, flow);
         break;
     }
+}
+
+static void etm_unit_indirect(Unit *unit, FlowKind kind, uint64_t next,
+                              uint64_t to)
+{
+    etm_indirect_branch(&etm_unit_device(unit)->etm, next - 4, to);
 }
 
 static void etm_unit_atoms(Unit *unit, uint64_t next_pc)
@@ -125,6 +131,7 @@ void etm_unit_attach(EtmDevice *s)
     static const UnitOps ops = {
         .plan = etm_unit_plan,
         .flow = etm_unit_flow,
+        .indirect = etm_unit_indirect,
         .depart = etm_unit_depart,
         .atoms = etm_unit_atoms,
     };

@@ -52,7 +52,7 @@ static void execute(Input *input, RigCpu *cpu)
     cpu->instructions += take(input, 1) << choice * 2;
     if (choice == 0 && watched) {
         cpu->cpu.pc = take(input, 1 + take(input, 1) % 8);
-        etm_branch(etm, ETM_INDIRECT, pc, cpu->cpu.pc);
+        etm_indirect_branch(etm, pc, cpu->cpu.pc);
     } else if (choice == 1 && watched) {
         cpu->cpu.pc += 4;
         cpu->cpu.contextidr_el2++;

@@ -138,7 +138,7 @@ void rig_run(RigCpu *cpu, unsigned blocks)
 
         cpu->instructions += BLOCK_INSNS;
         if (etm->trace.watch == ETM_WATCH_WAYPOINTS) {
-            etm_branch(etm, ETM_DIRECT, pc - 4, pc);
+            etm_direct_branch(etm, true, pc - 4, pc);
         } else if (etm->trace.watch == ETM_WATCH_ATOMS) {
             if (atoms_add(&etm->trace.atoms, true)) {
                 etm_atoms_full(etm, pc);

@@ -121,14 +121,15 @@ static void probe_emit_quick_exit(ProbeGen *gen, Signal kind)
 
 static void probe_emit_flow(ProbeGen *gen, const ProbeExit *exit)
 {
+    bool is_indirect = flow_watch_bit(exit->flow) == WATCH_INDIRECT;
     TCGLabel *done = gen_new_label();
 
     if (gen->watch & WATCH_RETURNS && exit->flow == FLOW_RETURN) {
         probe_emit_return_shortcut(gen, done);
     }
-    tcg_gen_call3(probe_run_flow, &flow_info, NULL,
-                  probe_part(tcg_temp_new_ptr(), 0), probe_ending(gen, exit),
-                  tcgv_i64_temp(gen->setup.pc));
+    tcg_gen_call3(is_indirect ? probe_run_indirect : probe_run_flow, &flow_info,
+                  NULL, probe_part(tcg_temp_new_ptr(), 0),
+                  probe_ending(gen, exit), tcgv_i64_temp(gen->setup.pc));
     gen_set_label(done);
 }
 

@@ -183,3 +183,19 @@ void probe_run_flow(ProbeCpu *vcpu, uint64_t ending, uint64_t next_pc)
         units_flow(&vcpu->units, &flow);
     }
 }
+
+/* The same, for a near indirect branch or a return. */
+void probe_run_indirect(ProbeCpu *vcpu, uint64_t ending, uint64_t next_pc)
+{
+    unsigned level = FIELD_EX64(ending, PROBE_ENDING, LEVEL);
+    Unit *unit = vcpu->units.lone_watcher[level];
+
+    if (unit && unit->watch[level] & WATCH_INDIRECT && unit->ops->indirect) {
+        unit->ops->indirect(unit, FIELD_EX64(ending, PROBE_ENDING, FLOW),
+                            vcpu->units.retire.pc +
+                                FIELD_EX64(ending, PROBE_ENDING, SIZE),
+                            next_pc);
+    } else {
+        probe_run_flow(vcpu, ending, next_pc);
+    }
+}

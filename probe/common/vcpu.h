@@ -104,5 +104,6 @@ void probe_run_renew(ProbeCpu *vcpu, int64_t insns, int64_t worst_ticks);
 void probe_run_between(ProbeCpu *vcpu);
 uint64_t probe_run_exit(ProbeCpu *vcpu, uint64_t ending, uint64_t next_pc);
 void probe_run_flow(ProbeCpu *vcpu, uint64_t ending, uint64_t next_pc);
+void probe_run_indirect(ProbeCpu *vcpu, uint64_t ending, uint64_t next_pc);
 
 #endif
