@@ -3,6 +3,7 @@
 guest_programs += [{'name': 'system', 'arches': arches, 'sources': files('system.c')}]
 guest_programs += [
   {'name': 'code-patching', 'arches': arches, 'sources': files('code-patching.c')},
+  {'name': 'next-block', 'arches': arches, 'sources': files('next-block.c')},
   {
     'name': 'pointer-chase',
     'arches': arches,
