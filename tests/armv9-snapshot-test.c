@@ -26,20 +26,11 @@ enum {
     TRACE_POINTER = RESOURCE_STATUS + 8,
 };
 
-static void await_progress(Qemu *qemu)
-{
-    uint64_t goal = readq(qemu, ROUNDS) + 20000;
-
-    while (readq(qemu, ROUNDS) < goal) {
-        g_thread_yield();
-    }
-}
-
 static void check_state(Qemu *qemu)
 {
     uint64_t sampled;
 
-    await_progress(qemu);
+    await_progress(qemu, ROUNDS);
     writeq(qemu, STOP, 1);
     await_value(qemu, STOP, 0);
 
@@ -60,7 +51,7 @@ static void test_migration(void)
 {
     g_autoptr(Qemu) qemu = qemu_start("aarch64", MACHINE);
 
-    await_progress(qemu);
+    await_progress(qemu, ROUNDS);
     qemu_migrate(qemu);
     check_state(qemu);
 }

@@ -155,6 +155,18 @@ void await_value(Qemu *qemu, uint64_t address, uint32_t value)
     }
 }
 
+void await_progress(Qemu *qemu, uint64_t address)
+{
+    uint64_t goal = readq(qemu, address) + 20000;
+
+    for (gint64 deadline = wait_deadline(); readq(qemu, address) < goal;) {
+        if (g_get_monotonic_time() > deadline) {
+            g_error("the count at 0x%" PRIx64 " has stopped", address);
+        }
+        g_thread_yield();
+    }
+}
+
 static void die_with_parent(G_GNUC_UNUSED void *unused)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);

@@ -54,6 +54,9 @@ void writeq(Qemu *qemu, uint64_t address, uint64_t value);
 /* Wait until a register has this value. */
 void await_value(Qemu *qemu, uint64_t address, uint32_t value);
 
+/* Wait until a loop that counts its rounds there has made many more. */
+void await_progress(Qemu *qemu, uint64_t address);
+
 /* Run a command, with ' for " in its JSON @arguments, until @reply comes. */
 void qmp(Qemu *qemu, const char *command, const char *arguments,
          const char *reply);

@@ -63,29 +63,20 @@ static uint64_t traced_instructions(Qemu *qemu)
 }
 
 /* Let the loop go round some more. */
-static void await_progress(Qemu *qemu)
-{
-    uint64_t goal = readq(qemu, PROGRESS) + 20000;
-
-    while (readq(qemu, PROGRESS) < goal) {
-        g_thread_yield();
-    }
-}
-
 static void start_loop(Qemu *qemu)
 {
     writeq(qemu, PROGRESS, 0);
     writeq(qemu, FINISHED, 0);
     start_trace(qemu, BUFFER, 0);
     writel(qemu, MAILBOX, 1);
-    await_progress(qemu);
+    await_progress(qemu, PROGRESS);
 }
 
 static void finish_loop(Qemu *qemu)
 {
     uint64_t rounds;
 
-    await_progress(qemu);
+    await_progress(qemu, PROGRESS);
     writel(qemu, MAILBOX, 0);
     await_value(qemu, FINISHED, 3);
     stop_trace(qemu);
@@ -101,7 +92,7 @@ static void test_migration(void)
     start_loop(qemu);
     for (int i = 0; i < 3; i++) {
         qemu_migrate(qemu);
-        await_progress(qemu);
+        await_progress(qemu, PROGRESS);
     }
     finish_loop(qemu);
     qemu_expect_complaints("");
