@@ -22,9 +22,10 @@ typedef struct Case {
     uint64_t least_instructions;
 } Case;
 
+/* The rounds alone are enough, since a fast host adds few timer ticks. */
 static const Case cases[] = {
     /* Context IDs and timestamps: atoms are collected inline. */
-    {"/oracle/inline", "coresight", WITH_EL2, "0x840", "1", "72", 10000000},
+    {"/oracle/inline", "coresight", WITH_EL2, "0x840", "1", "128", 10000000},
     /* Branch broadcast and cycle counts: each waypoint is reported. */
     {"/oracle/waypoints", "coresight", WITHOUT_EL2, "0x870", "2", "24",
      2000000},
