@@ -106,6 +106,7 @@ const Block *block_build(const BlockSetup *setup, const Recipe *recipes,
     Uop uops[BLOCK_MAX_UOPS];
     Block head = {
         .tally = 1 << TALLY_BLOCKS,
+        .prepaid = setup->prepaid,
         .start = setup->pc % BLOCK_SPAN,
         .level = setup->level,
         .modelled = setup->core,

@@ -54,6 +54,7 @@ static inline uint64_t block_insn_tally(const BlockInsn *insn)
 typedef struct Block {
     uint64_t tally;
     uint32_t hit_ticks; /* the most that it takes if nothing misses */
+    int32_t prepaid;    /* what it counts as it starts, by Retire.account */
     uint16_t start;     /* its address, modulo BLOCK_SPAN */
     uint16_t last_offset;
     uint16_t size;
@@ -76,6 +77,7 @@ typedef struct BlockSetup {
     uint64_t pc;
     unsigned level;
     const CoreTiming *core; /* NULL unless the block is to be modelled */
+    int32_t prepaid;
     bool steps; /* it must retire one instruction at a time, come what may */
 } BlockSetup;
 

@@ -8,9 +8,12 @@
 
 #include <glib.h>
 
-/* No field of a tally can wrap within so many instructions. */
-#define MAX_INSNS UINT16_MAX
+/* No field of a tally or of Retire.account can wrap within so many. */
+#define MAX_INSNS INT16_MAX
 #define MAX_DISTANCE INT32_MAX
+
+/* As Retire.meter_levels: some unit needs more than a lump can tell. */
+#define NO_LUMPING UINT8_MAX
 
 /* The lines that an instruction can miss, with those that they push out. */
 #define MAX_REQUESTS 8
@@ -35,28 +38,52 @@ uint64_t meter_take(Meter *meter, Retire *r)
     return meter->seen - before;
 }
 
+/* All that was taken from the last grant must have been settled. */
+static void budget_grant(Retire *r, int64_t insns)
+{
+    r->insns_left = (int16_t)insns;
+    r->settled_insns_left = insns;
+}
+
 void budget_begin(Retire *r)
 {
     Pipeline *p = &r->timing.pipeline;
 
     retire_settle(r);
     timing_relax(&r->timing);
-    r->insns_left = r->settled_insns_left = MAX_INSNS;
+    budget_grant(r, MAX_INSNS);
     p->deadline = p->clock + ticks(MAX_DISTANCE);
     r->nearest = (NearestMeter){0};
     r->awaits_occurrences = false;
+    r->meter_levels = 0;
     budget_look(r, NULL, 0);
     for (int level = 0; level < RETIRE_LEVELS; level++) {
         r->tiers[level] = 0;
     }
 }
 
-void budget_need(Retire *r, unsigned levels, unsigned tier)
+void budget_choose(Retire *r)
 {
-    /* Only a CPU that has been given a core has a timing model. */
-    g_assert(!(tier & TIER_MODEL) || r->timing.core.width);
+    r->careful = false;
+    r->lumped_levels = r->meter_levels == NO_LUMPING ? 0 : r->meter_levels;
+}
+
+static void budget_need(Retire *r, unsigned levels, unsigned tier, bool lumps)
+{
+    bool agrees = !r->meter_levels || r->meter_levels == levels;
+
+    r->meter_levels = lumps && agrees ? levels : NO_LUMPING;
     for (; levels; levels &= levels - 1) {
-        r->tiers[__builtin_ctz(levels)] |= tier | TIER_COUNT;
+        r->tiers[__builtin_ctz(levels)] |= tier;
+    }
+}
+
+void budget_need_model(Retire *r, unsigned levels)
+{
+    if (levels) {
+        /* Only a CPU that has been given a core has a timing model. */
+        g_assert(r->timing.core.width);
+        budget_need(r, levels, TIER_COUNT | TIER_MODEL, false);
     }
 }
 
@@ -143,7 +170,7 @@ static void budget_limit_insns(Retire *r, const Meter *meter, uint64_t distance)
         .limit = meter->seen + distance,
         .spare = r->insns_left - insns,
     };
-    r->insns_left = r->settled_insns_left = insns;
+    budget_grant(r, insns);
 }
 
 bool budget_extend(Retire *r)
@@ -157,7 +184,7 @@ bool budget_extend(Retire *r)
     }
     insns =
         (int64_t)((n->limit - total - 1) / budget_most_per_insn(n->signals));
-    r->insns_left = r->settled_insns_left = MIN(insns, room);
+    budget_grant(r, MIN(insns, room));
     n->spare = room - r->insns_left;
     return true;
 }
@@ -172,9 +199,13 @@ void budget_add(Retire *r, const Meter *meter, uint64_t distance)
         return;
     }
     bank = signals_bank(signals);
-    budget_need(r, meter->levels,
-                bank == BANK_COUNTED || bank == BANK_CLOCK ? TIER_COUNT
-                                                           : TIER_MODEL);
+    if (bank == BANK_COUNTED || bank == BANK_CLOCK) {
+        budget_need(r, meter->levels, TIER_COUNT,
+                    signals == SIGNALS(INSTRUCTIONS) ||
+                        signals == SIGNALS_BRANCHES);
+    } else {
+        budget_need_model(r, meter->levels);
+    }
     timing_want(t, signals);
     if (distance > MAX_DISTANCE) {
         return;

@@ -28,8 +28,8 @@ uint64_t meter_take(Meter *meter, Retire *r);
 /* Start a budget that needs nothing. No quick block may be running. */
 void budget_begin(Retire *r);
 
-/* Instrument a bit mask of @levels with TIER_COUNT or TIER_MODEL. */
-void budget_need(Retire *r, unsigned levels, unsigned tier);
+/* Run the timing model at a bit mask of @levels. */
+void budget_need_model(Retire *r, unsigned levels);
 
 /*
  * Instrument for @meter, and be spent once the instruction that brings its
@@ -46,6 +46,12 @@ static inline void budget_look(Retire *r, Looker *looker, uint64_t distance)
     r->looker = looker;
     r->until_look = distance;
 }
+
+/*
+ * The budget is complete, and no block made for the last choice will run again:
+ * go back to quick blocks, lumped if that will do.
+ */
+void budget_choose(Retire *r);
 
 /*
  * The instructions have run out. Grant more if the meter that limited them is

@@ -74,6 +74,6 @@ bool coast_check(Retire *r)
 
 void coast_finish(Retire *r, Signal kind, uint64_t next_pc)
 {
-    r->insns_left -= r->block->insn_count;
+    r->account += retire_charge(r->block->insn_count, 0);
     quick_function(r->block, kind)(r, r->block, next_pc);
 }

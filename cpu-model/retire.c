@@ -89,7 +89,7 @@ void retire_by_steps(Retire *r, const Block *block, uint64_t next_pc,
                      Signal kind)
 {
     /* The block took these from the budget as it started. */
-    r->insns_left += block->insn_count;
+    r->account -= retire_charge(block->insn_count, 0);
     r->block = block;
     for (size_t i = 1; i < block->insn_count; i++) {
         retire_and_look(r, SIGNAL_NOT_BRANCH, r->pc + block->insns[i].offset);
@@ -162,13 +162,28 @@ static void retire_settle_level(Retire *r, int level)
     }
 }
 
+static void retire_settle_lump(Retire *r, int64_t insns)
+{
+    uint64_t *counts = r->counts[__builtin_ctz(r->lumped_levels)];
+
+    counts[SIGNAL_INSTRUCTIONS] += insns;
+    counts[SIGNAL_JUMP] += r->lumped_branches;
+    r->lumped_branches = 0;
+}
+
 /* The tiers change only after this, so they are those that made the tallies. */
 void retire_settle(Retire *r)
 {
-    if (r->insns_left == r->settled_insns_left) {
+    int64_t spent = r->settled_insns_left - r->insns_left;
+
+    if (!spent) {
         return;
     }
     r->settled_insns_left = r->insns_left;
+    if (r->lumped_levels) {
+        retire_settle_lump(r, spent);
+        return;
+    }
     for (int level = 0; level < RETIRE_LEVELS; level++) {
         retire_settle_level(r, level);
     }

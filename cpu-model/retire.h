@@ -7,8 +7,12 @@
  * for as a whole when it ends. A careful block retires its instructions one by
  * one and can stop after any of them. Both give the same numbers.
  *
- * Nothing is counted in advance, so a block that a fault cuts short needs no
- * refund: retire_reach() accounts for the part that ran.
+ * If a fault cuts a block short, retire_reach() accounts for the part that ran.
+ *
+ * Often the meters follow only instructions and all branches, at the same
+ * levels. Quick blocks are then lumped: they keep no tally, since what they
+ * take from the budget is the count. All of it goes to one of those levels and
+ * one kind of branch, which no meter can tell from the truth.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -16,6 +20,10 @@
 #define CPU_MODEL_RETIRE_H
 
 #include "cpu-model/timing.h"
+
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "Retire.account needs a little-endian host"
+#endif
 
 /* The privilege levels: EL0 to EL2 on Arm; kernel and user on x86. */
 #define RETIRE_LEVELS 3
@@ -25,9 +33,10 @@ enum {
     TIER_COUNT = 1,
     TIER_MODEL = 2,   /* never without TIER_COUNT */
     TIER_CAREFUL = 4, /* likewise */
+    TIER_LUMPED = 8,  /* likewise, and never with TIER_MODEL */
 };
 
-#define TIER_BITS 3
+#define TIER_BITS 4
 
 /* The latest instruction of a careful block: the one that a sample is of. */
 typedef struct RetiredInsn {
@@ -72,13 +81,21 @@ struct Looker {
 /* All zeros is a CPU that has retired nothing. Only TIER_MODEL needs timing. */
 typedef struct Retire {
     /* Generated code uses these, and the pipeline's clock and deadline. */
-    int64_t insns_left; /* so many more are sure to overflow no counter */
+    union {
+        int32_t account; /* a block changes both halves by one addition */
+        struct {
+            uint16_t lumped_branches;
+            int16_t insns_left; /* so many more overflow no counter */
+        };
+    };
     const Block *block; /* running, and not yet accounted for; or NULL */
     uint64_t tallies[RETIRE_LEVELS][BRANCH_KINDS]; /* by how the block ended */
     uint64_t pc; /* of the running block, unless it is only counted */
     uint64_t addresses[BLOCK_MAX_ACCESSES]; /* its own, if it is modelled */
 
-    int64_t settled_insns_left; /* differs if there are tallies */
+    int64_t settled_insns_left; /* differs if there are tallies or a lump */
+    uint8_t lumped_levels;      /* those of all meters, or 0 for no lumping */
+    uint8_t meter_levels;       /* the same for the next budget_choose() */
     NearestMeter nearest;
     Looker *looker;      /* or NULL */
     uint64_t until_look; /* modelled instructions, with the one that it sees */
@@ -112,7 +129,24 @@ static inline void retire_enter_level(Retire *r, unsigned level)
 /* The TIER bits for code at @level; 0 if it needs no instrumentation. */
 static inline unsigned retire_tier(const Retire *r, unsigned level)
 {
-    return r->tiers[level] | (r->tiers[level] && r->careful ? TIER_CAREFUL : 0);
+    if (!r->tiers[level]) {
+        return 0;
+    }
+    return r->tiers[level] | (r->careful ? TIER_CAREFUL : 0) |
+           (r->lumped_levels ? TIER_LUMPED : 0);
+}
+
+/* What to add to Retire.account for so many instructions and branches. */
+static inline int32_t retire_charge(int insns, int branches)
+{
+    return branches - insns * (UINT16_MAX + 1);
+}
+
+/* The @block has been cut short. Take back what it counted as it started. */
+static inline void retire_cut_short(Retire *r, const Block *block)
+{
+    r->account -= block->prepaid;
+    r->block = block;
 }
 
 /* Retire the running block's next instruction, of this @kind. */

@@ -31,7 +31,7 @@ bool units_update(Units *units)
 void units_replan(Units *units)
 {
     units_update(units);
-    units->retire.careful = false;
+    budget_choose(&units->retire);
     units_publish(units);
 }
 

@@ -21,8 +21,8 @@ typedef struct Units Units;
 typedef struct UnitOps {
     /*
      * Catch up with what has retired, and add this unit's needs to the new
-     * budget with budget_add() and budget_need(). The CPU's registers may be
-     * stale. Returns whether the unit must be served.
+     * budget with budget_add() and budget_need_model(). The CPU's registers may
+     * be stale. Returns whether the unit must be served.
      */
     bool (*plan)(Unit *unit, Retire *r);
     /*

@@ -86,7 +86,7 @@ static void coast_block(Retire *r, Signal kind, uint64_t next_pc)
     int count = r->block->insn_count, waited = 0;
 
     budget_begin(r);
-    budget_need(r, ALL_LEVELS, TIER_MODEL);
+    budget_need_model(r, ALL_LEVELS);
     p->deadline = p->clock + ticks(p->clock % 1499 * count);
     while (waited < count && coast_defer(r)) {
         waited++;

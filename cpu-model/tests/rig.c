@@ -28,7 +28,7 @@ static void *rig_allocate(size_t size)
 const Block *rig_block(uint64_t pc, unsigned level, const CoreTiming *core,
                        const Recipe *recipes, size_t count)
 {
-    return block_build(&(BlockSetup){rig_allocate, pc, level, core, false},
+    return block_build(&(BlockSetup){rig_allocate, pc, level, .core = core},
                        recipes, count);
 }
 
@@ -75,7 +75,7 @@ Recipe rig_recipe(uint64_t bits)
 static void rig_renew(Retire *r)
 {
     budget_begin(r);
-    budget_need(r, (1 << RETIRE_LEVELS) - 1, TIER_MODEL);
+    budget_need_model(r, (1 << RETIRE_LEVELS) - 1);
 }
 
 Retire *rig_cpu(const CoreTiming *core)
@@ -101,7 +101,7 @@ void rig_run(Retire *r, const Block *block, uint64_t pc, Signal kind,
     if (r->insns_left < block->insn_count) {
         rig_renew(r);
     }
-    r->insns_left -= block->insn_count;
+    r->account += retire_charge(block->insn_count, 0);
     r->pc = pc;
     quick_function(block, kind)(r, block, next_pc);
     g_assert_cmpuint(r->timing.pipeline.clock - before, <=,

@@ -82,6 +82,7 @@ static void check_exceptions(void)
 
     CHECK_EQ(instructions(store_pages, n, fresh_pages(n)), 4 * n + 1);
     CHECK_EQ(count(ST_RETIRED, store_pages, n, fresh_pages(n)), n);
+    CHECK_EQ(count(BR_RETIRED, store_pages, n, fresh_pages(n)), n + 2);
     CHECK_EQ(instructions(call_kernel, n, NULL), 4 * n + 2);
     skip_undefined();
     CHECK_EQ(instructions(run_undefined, n, NULL),

@@ -37,11 +37,7 @@ void etm_unit_publish(EtmDevice *s)
 
 static bool etm_unit_plan(Unit *unit, Retire *r)
 {
-    unsigned levels = etm_cycle_levels(&etm_unit_device(unit)->etm);
-
-    if (levels) {
-        budget_need(r, levels, TIER_MODEL);
-    }
+    budget_need_model(r, etm_cycle_levels(&etm_unit_device(unit)->etm));
     return false;
 }
 

@@ -199,7 +199,7 @@ static bool brbe_plan(Unit *unit, Retire *r)
         brbe_consider_freezing(brbe, brbe->host->level(brbe));
     }
     if (brbe->counts_cycles || brbe->marks_mispredictions) {
-        budget_need(r, brbe->levels, TIER_MODEL);
+        budget_need_model(r, brbe->levels);
     }
     return brbe->owes_timestamp;
 }

@@ -148,7 +148,7 @@ static bool spe_plan(Unit *unit, Retire *r)
 
     if (spe->meter.levels) {
         spe_count(spe);
-        budget_need(r, spe->meter.levels, TIER_MODEL);
+        budget_need_model(r, spe->meter.levels);
         spe_await_sample(spe, r);
     }
     return spe->is_due;

@@ -206,7 +206,7 @@ static bool intel_counters_plan(Unit *unit, Retire *r)
             intel_stop_after_each_insn(r, levels);
         }
         if (counter->setup.thresholded || pebs_needs_addresses(pmu, i)) {
-            budget_need(r, levels, TIER_MODEL);
+            budget_need_model(r, levels);
         }
     }
     if (overflows->unserved || (overflows->skidding && !overflows->skid_left)) {

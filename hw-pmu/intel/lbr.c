@@ -176,7 +176,7 @@ static bool lbr_plan(Unit *unit, Retire *r)
         if (wanted & lbr_level_filters[level]) {
             unit->watch[level] |= WATCH_TAKEN | WATCH_INDIRECT;
             /* For the mispredict bit and the cycle count. */
-            budget_need(r, 1 << level, TIER_MODEL);
+            budget_need_model(r, 1 << level);
         }
     }
     return false;

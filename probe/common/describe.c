@@ -50,6 +50,7 @@ ProbeGen *probe_gen_begin(DisasContextBase *db, const ProbeGenSetup *setup)
     gen->watch = watch;
     gen->counted = tier;
     gen->modelled = tier & TIER_MODEL;
+    gen->lumped = tier & TIER_LUMPED;
     /*
      * QEMU asks for a block of a given length when that block must run next, as
      * before a deadline of -icount. It asks only once, so the block must not be
@@ -254,6 +255,28 @@ static void probe_scan_ops(ProbeGen *gen, int index)
     }
 }
 
+/*
+ * A lumped block is counted by its check of the budget, if every way out of it
+ * counts the same or else unwinds it.
+ */
+static int32_t probe_prepayment(const ProbeGen *gen)
+{
+    int32_t charge = 0;
+
+    if (!gen->lumped || gen->marks) {
+        return 0;
+    }
+    for (int i = 0; i < gen->exit_count; i++) {
+        int32_t own = probe_lumped_charge(gen, gen->exits[i].exit.signal);
+
+        if (gen->exits[i].exit.signal == PROBE_AGAIN || (i && own != charge)) {
+            return 0;
+        }
+        charge = own;
+    }
+    return charge;
+}
+
 static void probe_describe_block(ProbeGen *gen)
 {
     int count = gen->db->num_insns;
@@ -280,6 +303,7 @@ static void probe_describe_block(ProbeGen *gen)
                     ?: MIN(gen->sites[i].bytes[kind], LINE_BYTES);
         }
     }
+    setup.prepaid = probe_prepayment(gen);
     gen->block = block_build(&setup, gen->recipes, count);
 }
 

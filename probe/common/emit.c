@@ -13,6 +13,9 @@
  * block and is reported as the block is left, one that is retried is never
  * reported twice.
  *
+ * A lumped block has no tally. Its check of the budget counts it, or if that
+ * cannot know the count, its exit charges the budget instead.
+ *
  * In the model tier both forms also store the address of each access. A quick
  * block that a helper could cut short sets and clears Retire.block. Any other
  * quick block is found from its unwind data.
@@ -104,6 +107,15 @@ static void probe_emit_tally(ProbeGen *gen, Signal kind)
     tcg_gen_st_i64(sum, PROBE_AT(retire.tallies[block->level][kind]));
 }
 
+static TCGv_i32 probe_account_after(int32_t charge)
+{
+    TCGv_i32 account = tcg_temp_new_i32();
+
+    tcg_gen_ld_i32(account, PROBE_AT(retire.account));
+    tcg_gen_addi_i32(account, account, charge);
+    return account;
+}
+
 static void probe_emit_quick_exit(ProbeGen *gen, Signal kind)
 {
     if (gen->marks) {
@@ -114,8 +126,11 @@ static void probe_emit_quick_exit(ProbeGen *gen, Signal kind)
             quick_function(gen->block, kind), &quick_info, NULL,
             probe_part(tcg_temp_new_ptr(), offsetof(ProbeCpu, units.retire)),
             probe_word((uintptr_t)gen->block), tcgv_i64_temp(gen->setup.pc));
-    } else {
+    } else if (!gen->lumped) {
         probe_emit_tally(gen, kind);
+    } else if (!gen->block->prepaid) {
+        tcg_gen_st_i32(probe_account_after(probe_lumped_charge(gen, kind)),
+                       PROBE_AT(retire.account));
     }
 }
 
@@ -210,18 +225,18 @@ static void probe_emit_entry(ProbeGen *gen)
 
 /*
  * This goes before QEMU's own check, so that a block which declines to start
- * has not been charged to -icount.
+ * has not been charged to -icount. The charge comes after both.
  */
 static void probe_emit_budget_check(ProbeGen *gen)
 {
     const Block *block = gen->block;
     TCGLabel *renew = gen_new_label();
-    TCGv_i64 left = tcg_temp_new_i64();
+    TCGv_i32 account;
     uint64_t worst = 0;
 
     tcg_ctx->emit_before_op = QTAILQ_FIRST(&tcg_ctx->ops);
     if (gen->modelled) {
-        TCGv_i64 clock = tcg_temp_new_i64();
+        TCGv_i64 left = tcg_temp_new_i64(), clock = tcg_temp_new_i64();
 
         worst = block_worst_ticks(block,
                                   &gen->setup.vcpu->units.retire.timing.core);
@@ -230,10 +245,13 @@ static void probe_emit_budget_check(ProbeGen *gen)
         tcg_gen_sub_i64(left, left, clock);
         tcg_gen_brcondi_i64(TCG_COND_LT, left, worst, renew);
     }
-    tcg_gen_ld_i64(left, PROBE_AT(retire.insns_left));
-    tcg_gen_subi_i64(left, left, block->insn_count);
-    tcg_gen_brcondi_i64(TCG_COND_LT, left, 0, renew);
-    tcg_gen_st_i64(left, PROBE_AT(retire.insns_left));
+    account = probe_account_after(block->prepaid
+                                      ?: retire_charge(block->insn_count, 0));
+    tcg_gen_brcondi_i32(TCG_COND_LT, account, 0, renew);
+    if (!gen->lumped || block->prepaid) {
+        tcg_ctx->emit_before_op = gen->first_start;
+        tcg_gen_st_i32(account, PROBE_AT(retire.account));
+    }
 
     tcg_ctx->emit_before_op = NULL;
     gen_set_label(renew);

@@ -42,7 +42,7 @@ struct ProbeGen {
     DisasContextBase *db;
     ProbeGenSetup setup;
     unsigned watch;
-    bool counted, modelled, careful;
+    bool counted, modelled, careful, lumped;
     bool steps; /* it is careful for what it does, and not for the budget */
     TCGOp *first_start; /* the insn_start of the first instruction */
     uint64_t last_pc;
@@ -83,6 +83,14 @@ static inline TCGTemp *probe_part(TCGv_ptr temp, size_t offset)
 static inline void probe_insert_after(TCGOp *op)
 {
     tcg_ctx->emit_before_op = QTAILQ_NEXT(op, link);
+}
+
+/* What a lumped block adds to Retire.account if its exit is of this @kind. */
+static inline int32_t probe_lumped_charge(const ProbeGen *gen, Signal kind)
+{
+    return kind == PROBE_AGAIN
+               ? retire_charge(gen->db->num_insns - 1, 0)
+               : retire_charge(gen->db->num_insns, kind != SIGNAL_NOT_BRANCH);
 }
 
 /* Insert all of the code for a block whose description is complete. */

@@ -38,7 +38,7 @@ void probe_unwind(ProbeCpu *vcpu, uint64_t pc, uint64_t word)
     Retire *r = &vcpu->units.retire;
 
     if (word >> PROBE_UNWIND_SHIFT) {
-        r->block = (void *)(uintptr_t)(word >> PROBE_UNWIND_SHIFT);
+        retire_cut_short(r, (void *)(uintptr_t)(word >> PROBE_UNWIND_SHIFT));
     }
     /* The block is over, and a looker may read the clock. */
     vcpu->cpu->neg.can_do_io = true;

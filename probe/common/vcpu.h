@@ -20,9 +20,9 @@
 #include "probe/probe.h"
 
 /* All that decides which code the probe adds to a block. */
-FIELD(PROBE_KEY, TIER, 0, 3)
-FIELD(PROBE_KEY, WATCH, 3, 8)
-FIELD(PROBE_KEY, CORE, 11, 5) /* a number for each kind of core; 0 for none */
+FIELD(PROBE_KEY, TIER, 0, 4)
+FIELD(PROBE_KEY, WATCH, 4, 8)
+FIELD(PROBE_KEY, CORE, 12, 4) /* a number for each kind of core; 0 for none */
 #define PROBE_KEY_BITS 16
 
 typedef struct ProbeCpu {

@@ -122,14 +122,14 @@ bool armv9_rig_run_block(Armv9Rig *rig, unsigned length, unsigned ran)
     Recipe loads[BLOCK_MAX_INSNS];
     const Block *block;
 
-    if (r->insns_left < length) {
+    if (r->insns_left < (int)length) {
         g_assert_false(units_update(&rig->units));
     }
-    if (r->insns_left < length) {
+    if (r->insns_left < (int)length) {
         armv9_rig_run(rig, ran);
         return false;
     }
-    r->insns_left -= length;
+    r->account += retire_charge((int)length, 0);
     r->pc = 4 * (rig->retired + 1);
     rig->retired += ran;
     for (unsigned i = 0; i < length; i++) {

@@ -307,8 +307,7 @@ static bool pt_plan(Unit *unit, Retire *r)
         unit->watch[level] = is_on ? WATCH_FAR : 0;
         if (is_on && pt_traces_level(regs, level)) {
             unit->watch[level] |= WATCH_BARRIERS | pt_near_watch(pmu);
-            budget_need(r, regs->ctl & RTIT_CTL_CYC_EN ? 1 << level : 0,
-                        TIER_MODEL);
+            budget_need_model(r, regs->ctl & RTIT_CTL_CYC_EN ? 1 << level : 0);
         }
     }
     return false;

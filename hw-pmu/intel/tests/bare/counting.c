@@ -16,8 +16,9 @@ DECLARE_WORKLOAD(stepped);
 DECLARE_WORKLOAD(watched);
 extern const char halts_64[];
 
+/* Of the @counters, the first three count @event and the fixed one cycles. */
 static void check_mode(const Workload *workload, uint16_t cs, uint16_t event,
-                       bool with_cycles)
+                       uint64_t counters)
 {
     bool user = cs & 3, narrow = cs == KERNEL_32 || cs == USER_32;
     long own = workload_count(event, workload, PASSES) +
@@ -30,26 +31,32 @@ static void check_mode(const Workload *workload, uint16_t cs, uint16_t event,
     program(1, event | OS, 0);
     program(2, event | USR | OS, 0);
     program(FIXED + 1, USR | OS, 0);
-    run(workload->code[narrow], PASSES, cs,
-        7 | (with_cycles ? BIT(FIXED + 1) : 0));
+    run(workload->code[narrow], PASSES, cs, counters);
     for (int i = 0; i < 3; i++) {
         long count = (long)read_counter(i);
 
-        CHECK(count == expected[i],
+        CHECK(count == (counters & BIT(i) ? expected[i] : 0),
               "%s in segment %#x, event %#x, counter %d: %ld, expected %ld",
               workload->name, cs, event, i, count, expected[i]);
     }
 }
 
-/* Counting cycles too changes how the code is translated, and nothing else. */
+/*
+ * Counting cycles too changes how the code is translated, and nothing else. So
+ * does a lone counter of instructions or branches, whose blocks are lumped.
+ */
 static void check(const Workload *workload)
 {
     static const uint16_t segments[] = {KERNEL_64, KERNEL_32, USER_64, USER_32};
 
     for (size_t i = 0; i < ARRAY_SIZE(segments); i++) {
         for (const uint16_t *event = exact_events; *event; event++) {
-            check_mode(workload, segments[i], *event, false);
-            check_mode(workload, segments[i], *event, true);
+            check_mode(workload, segments[i], *event, 7);
+            check_mode(workload, segments[i], *event, 7 | BIT(FIXED + 1));
+        }
+        for (int counter = 0; counter < 3; counter++) {
+            check_mode(workload, segments[i], INSTRUCTIONS, BIT(counter));
+            check_mode(workload, segments[i], BRANCHES, BIT(counter));
         }
     }
 }

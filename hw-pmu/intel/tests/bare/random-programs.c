@@ -15,6 +15,7 @@
 #define PASSES 25
 #define EXACT_EVENTS 12
 #define LBR_ENTRIES 4
+#define SCRATCH_IN_USE (0x10000 + 1024)
 
 /* A record with every group, in words. */
 enum {
@@ -160,4 +161,44 @@ TEST(random_programs, "")
     }
     CHECK(all_records > 100L * PROGRAMS && all_interrupts > PROGRAMS,
           "only %ld records and %ld interrupts", all_records, all_interrupts);
+}
+
+/* A program's path depends on what the one before left here. */
+static void clear_data(void)
+{
+    for (size_t i = 0; i < SCRATCH_IN_USE; i++) {
+        ((volatile char *)scratch)[i] = 0;
+    }
+    *(volatile uint64_t *)LAZY_PAGE = 0;
+}
+
+/* The counts and samples of a program, with or without a count of its loads. */
+static uint64_t digest_lumpable(int number, bool with_loads)
+{
+    uint16_t cs = segments[number % 4];
+    uint64_t seed = number, rings = cs & 3 && number / 4 % 2 ? USR : USR | OS;
+    const void *code = generate_program(&seed);
+    long records = 0;
+
+    pmu_clear();
+    clear_data();
+    buffer_start(0, BUFFER_SIZE, BUFFER_SIZE + 1);
+    buffer_sample(0, BRANCHES | rings, 10 + random_period(&seed));
+    buffer_sample(FIXED, rings, 100 + random_period(&seed));
+    program(1, INSTRUCTIONS | rings, 0);
+    program(2, BRANCHES | rings, 0);
+    program(3, (is_e_core() ? e_core_event(LOADS) : LOADS) | rings, 0);
+    run(code, PASSES, cs, 7 | BIT(FIXED) | (with_loads ? BIT(3) : 0));
+    CHECK(buffer_used(), "program %d has no record", number);
+    return mix(mix(digest_records(&records), read_counter(1)), read_counter(2));
+}
+
+TEST(lumped_blocks, "")
+{
+    for (int number = 0; number < PROGRAMS; number++) {
+        uint64_t digest = digest_lumpable(number, false);
+
+        CHECK_EQ(digest, digest_lumpable(number, true));
+        note("program %d: %#lx", number, digest);
+    }
 }
