@@ -5,8 +5,7 @@ system_ss.add(hw_common_sources, share_sources, share_device_sources)
 
 perfboard_sources = [cpu_model_sources, probe_sources, pmu_device_sources]
 perfboard_sources += [truth_format_sources, truth_record_sources]
-perfboard_sources += files('mends/code-store.c', 'mends/next-block.c',
-                           'mends/soft-tlb.c')
+perfboard_sources += files('mends/code-store.c', 'mends/soft-tlb.c')
 
 i386_system_ss.add(perfboard_sources, probe_x86_sources)
 i386_system_ss.add(intel_pmu_sources, intel_device_sources)

@@ -1,7 +1,7 @@
 /*
- * A call through a pointer finds its target in QEMU's jump cache, with no help
- * from QEMU's own lookup. Each test warms that cache, and then changes
- * something that the entry depends on.
+ * A call through a pointer finds its target in QEMU's jump cache, by the short
+ * way of next-block.h. Each test warms that cache, and then changes something
+ * that the entry depends on.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */

@@ -33,15 +33,6 @@ static void probe_x86_begin_block(DisasContext *s, CPUX86State *env)
     s->probe.gen = probe_gen_begin(&s->base, &setup);
 }
 
-/* What the CPU now adds to the CS base of a block at @cpl. */
-static TCGv_i64 probe_x86_gen_key(int cpl)
-{
-    TCGv_i64 key = tcg_temp_new_i64();
-
-    tcg_gen_ld_i64(key, tcg_env, offsetof(CPUX86State, probe_keys[cpl]));
-    return key;
-}
-
 static void probe_x86_begin_insn(DisasContext *s)
 {
     s->probe.exits[0] = s->probe.exits[1] = SIGNAL_NOT_BRANCH;

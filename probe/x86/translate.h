@@ -23,7 +23,6 @@ typedef struct ProbeX86Gen {
 static void probe_x86_before_emit(struct DisasContext *s,
                                   X86DecodedInsn *decode);
 static void probe_x86_after_emit(struct DisasContext *s);
-static TCGv_i64 probe_x86_gen_key(int cpl);
 static void probe_x86_repeats(struct DisasContext *s);
 static void probe_x86_jump(struct DisasContext *s, int exit, int skip);
 static void probe_x86_exit(struct DisasContext *s, bool may_leave);
