@@ -75,7 +75,7 @@ static const Subcommand subcommands[] = {
 static int print_help(void)
 {
     printf("Usage: perfboard SUBCOMMAND [OPTION...]\n\n"
-           "Linux on an emulated Ice Lake PMU or Arm CoreSight, with no KVM "
+           "Linux on emulated Intel and Arm PMUs and trace, with no KVM "
            "and no root.\nInstructions, branches and trace are exact. Cycles, "
            "misses and TopDown shares\nare modelled.\n\n");
     for (size_t i = 0; i < G_N_ELEMENTS(subcommands); i++) {

@@ -20,7 +20,6 @@ enum {
 };
 
 #define TRACE_EN BIT(0)
-#define TRACE_CYC BIT(1)
 #define TRACE_OS BIT(2)
 #define TRACE_USER BIT(3)
 #define TRACE_CR3 BIT(7)
