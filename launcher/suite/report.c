@@ -73,7 +73,8 @@ static const Trial *patched_twin(const GPtrArray *plan, const Trial *control)
     for (guint i = 0; i < plan->len; i++) {
         const Trial *trial = plan->pdata[i];
 
-        if (trial->test == control->test && !trial->lacks) {
+        if (trial->test == control->test && trial->board == control->board &&
+            !trial->lacks) {
             return trial;
         }
     }

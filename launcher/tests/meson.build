@@ -18,6 +18,18 @@ foreach name : [
   endif
 endforeach
 
+test(
+  'launcher-report',
+  executable(
+    'report-test',
+    'report-test.c',
+    link_with: launcher_library,
+    dependencies: launcher_dependencies,
+  ),
+  protocol: 'tap',
+  suite: 'unit',
+)
+
 foreach name : ['debian-kernels', 'install', 'own-tree', 'packages', 'sanitizers', 'soak']
   test(
     'launcher-' + name,
