@@ -157,7 +157,8 @@ PMU_TEST(partition)
 PMU_TEST(tiers)
 {
     start(b, 0, INST_RETIRED | 1u << 31, 0);
-    g_assert_cmpuint(retire_tier(&b->units.retire, 0), ==, TIER_COUNT);
+    g_assert_cmpuint(retire_tier(&b->units.retire, 0), ==,
+                     TIER_COUNT | TIER_LUMPED);
     g_assert_cmpuint(retire_tier(&b->units.retire, 1), ==, 0);
     start(b, CYCLES, 1u << 30, 0);
     g_assert_cmpuint(retire_tier(&b->units.retire, 1), ==,
