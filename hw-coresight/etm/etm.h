@@ -112,6 +112,9 @@ bool ete_has_register(uint32_t offset);
 /* An ETE follows its CPU's OS lock. */
 void etm_set_os_lock(Etm *etm, bool locked);
 
+/* Send what a snapshot has no room for. */
+void etm_machine_stopped(Etm *etm);
+
 /* Adopt a state that was loaded from outside; false if it is impossible. */
 bool etm_state_loaded(Etm *etm);
 

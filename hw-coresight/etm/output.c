@@ -30,3 +30,11 @@ void etm_output_drain(Etm *etm)
     etm->encoder.length = etm->published = etm->sent = 0;
     pthread_mutex_unlock(&etm->send_lock);
 }
+
+/* Only its CPU can write to a TRBE, whose batch is small. */
+void etm_machine_stopped(Etm *etm)
+{
+    if (!etm->sink.is_raw) {
+        etm_output_drain(etm);
+    }
+}

@@ -9,11 +9,17 @@
 
 #include "hw-coresight/etm/etm.h"
 
-/* The other half of the buffer is far more than one waypoint can add. */
-#define ETM_BATCH_SIZE (ETM_BUFFER_SIZE / 2)
+/* CPUs that share a sink would wait for its lock with smaller batches. */
+#define ETM_BATCH_SIZE 4096
+
+/* A TRBE has no lock, and its interrupt at a wrap must not be much too late. */
+#define ETM_RAW_BATCH_SIZE 512
 
 /* No more than this is encoded from one call that publishes to the next. */
 #define ETM_MAX_STEP 256
+
+_Static_assert(ETM_BATCH_SIZE + 2 * ETM_MAX_STEP <= ETM_BUFFER_SIZE,
+               "a step must fit behind a batch");
 
 /* Any thread: send what is published. */
 void etm_output_send(Etm *etm);
@@ -29,7 +35,7 @@ static inline void etm_output_publish(Etm *etm)
     etm->trace.bytes_since_sync += length - etm->published;
     etm->trace.bytes_since_overflow += length - etm->published;
     __atomic_store_n(&etm->published, length, __ATOMIC_RELEASE);
-    if (length >= ETM_BATCH_SIZE) {
+    if (length >= (etm->sink.is_raw ? ETM_RAW_BATCH_SIZE : ETM_BATCH_SIZE)) {
         etm_output_drain(etm);
     }
 }

@@ -12,7 +12,7 @@
 
 #include "hw-common/arm/exception.h"
 
-#define ETM_BUFFER_SIZE 1024
+#define ETM_BUFFER_SIZE (4096 + 512)
 #define ETM_ADDRESS_HISTORY 3
 #define ETM_CYCLE_COUNT_BITS 20
 

@@ -380,7 +380,7 @@ bool etm_state_loaded(Etm *etm)
            etm->trace.context.el <= 3 &&
            etm->encoder.addresses_known <= ETM_ADDRESS_HISTORY &&
            etm->trace.watch <= ETM_WATCH_WAYPOINTS &&
-           etm->sent <= etm->published && etm->published < ETM_BATCH_SIZE;
+           etm->sent <= etm->published && etm->published < ETM_RAW_BATCH_SIZE;
 }
 
 void etm_init(Etm *etm, const EtmHost *host, TraceSink sink)

@@ -7,6 +7,7 @@
 #include "hw/qdev-properties.h"
 #include "migration/vmstate.h"
 #include "system/device_tree.h"
+#include "system/runstate.h"
 #include "target/arm/multiprocessing.h"
 
 #include "hw-coresight/atb.h"
@@ -20,6 +21,15 @@ static uint64_t etm_device_cycles(void *opaque)
     const EtmDevice *s = opaque;
 
     return timing_cycles(&s->units->retire.timing);
+}
+
+/* RAM is saved after this, so it gets what is sent now. */
+static void etm_device_follow_machine(void *opaque, bool running,
+                                      RunState state)
+{
+    if (!running) {
+        etm_machine_stopped(opaque);
+    }
 }
 
 CsComponent *etm_device_create(CoreSightDevice *dev)
@@ -36,6 +46,7 @@ CsComponent *etm_device_create(CoreSightDevice *dev)
     s->etm.component.identity.devaff = MPIDR_RES1 | arm_cpu_mp_affinity(s->cpu);
     etm_device_add_trfcr(s);
     etm_unit_attach(s);
+    qemu_add_vm_change_state_handler(etm_device_follow_machine, &s->etm);
     return &s->etm.component;
 }
 
@@ -137,7 +148,7 @@ static const VMStateField etm_fields[] = {
     VMSTATE_UINT64_ARRAY(etm.encoder.addresses, EtmDevice, ETM_ADDRESS_HISTORY),
     VMSTATE_UINT64(etm.encoder.timestamp, EtmDevice),
     VMSTATE_UINT32(etm.encoder.cycle_threshold, EtmDevice),
-    VMSTATE_UINT8_ARRAY(etm.encoder.bytes, EtmDevice, ETM_BUFFER_SIZE),
+    VMSTATE_UINT8_SUB_ARRAY(etm.encoder.bytes, EtmDevice, 0, 1024),
     VMSTATE_END_OF_LIST(),
 };
 

@@ -111,6 +111,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         }
     }
     /* A snapshot of any state that a guest can reach must load again. */
+    etm_machine_stopped(&rig.cpus[0].etm);
     g_assert_true(etm_state_loaded(&rig.cpus[0].etm));
     g_assert_true(tmc_state_loaded(&etf) && tmc_state_loaded(&rig.etr));
     g_string_truncate(rig_errors, 0);
