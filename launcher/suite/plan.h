@@ -24,17 +24,17 @@ typedef struct Trial {
     const Board *board;
     const char *kernel;
     const char *lacks; /* a change that it needs and the kernel lacks */
-    bool may_pass;     /* the kernel or perf is the user's, and may have it */
     char *machine_key; /* the same for trials that can share a boot */
     const Machine *machine;
+    bool may_pass; /* the user's kernel or perf may have what it lacks */
 
     /* The result */
+    bool our_fault; /* QEMU would not start this machine */
     Verdict verdict;
     unsigned rounds; /* those that went as expected */
-    char *reason;    /* one line, or NULL */
-    char *log;
     int bisect_status;
-    bool our_fault; /* QEMU would not start this machine */
+    char *reason; /* one line, or NULL */
+    char *log;
     double seconds;
 } Trial;
 
