@@ -9,17 +9,17 @@
 
 #include "hw-coresight/etm/etm.h"
 
-/* CPUs that share a sink would wait for its lock with smaller batches. */
-#define ETM_BATCH_SIZE 4096
-
 /* A TRBE has no lock, and its interrupt at a wrap must not be much too late. */
 #define ETM_RAW_BATCH_SIZE 512
 
-/* No more than this is encoded from one call that publishes to the next. */
-#define ETM_MAX_STEP 256
+/*
+ * A snapshot holds this much of the buffer, and less than a raw batch of it is
+ * in use: see etm_machine_stopped().
+ */
+#define ETM_SAVED_SIZE 1024
 
-_Static_assert(ETM_BATCH_SIZE + 2 * ETM_MAX_STEP <= ETM_BUFFER_SIZE,
-               "a step must fit behind a batch");
+_Static_assert(ETM_RAW_BATCH_SIZE <= ETM_SAVED_SIZE,
+               "a snapshot must hold what a TRBE has not been sent");
 
 /* Any thread: send what is published. */
 void etm_output_send(Etm *etm);

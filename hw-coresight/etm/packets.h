@@ -12,7 +12,13 @@
 
 #include "hw-common/arm/exception.h"
 
-#define ETM_BUFFER_SIZE (4096 + 512)
+/* CPUs that share a sink would wait for its lock with smaller batches. */
+#define ETM_BATCH_SIZE 4096
+
+/* No more than this is encoded from one call that publishes to the next. */
+#define ETM_MAX_STEP 256
+
+#define ETM_BUFFER_SIZE (ETM_BATCH_SIZE + 2 * ETM_MAX_STEP)
 #define ETM_ADDRESS_HISTORY 3
 #define ETM_CYCLE_COUNT_BITS 20
 

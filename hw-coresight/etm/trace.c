@@ -166,10 +166,15 @@ static void etm_inject_overflow(Etm *etm)
     etm->trace.runs_to_lose = OVERFLOW_LOST_RUNS;
 }
 
-/* A waypoint or exception is traced. Send what has waited for that. */
-G_GNUC_NO_INLINE static void etm_start_run(Etm *etm, uint64_t address)
+/* There are no cycle counts or injected overflows under ETM_WATCH_ATOMS. */
+static bool etm_packet_may_be_due(const Etm *etm)
 {
-    etm->trace.atoms.run_start = address;
+    return etm->trace.watch != ETM_WATCH_ATOMS || etm->trace.events_due ||
+           etm_sync_is_due(etm) || etm_timestamp_is_due(etm);
+}
+
+G_GNUC_NO_INLINE static void etm_send_due_packets(Etm *etm, uint64_t address)
+{
     if (etm_has_config(etm, TRCCONFIGR_CCI)) {
         etm_send_cycle_count_if_due(etm);
     }
@@ -189,6 +194,15 @@ G_GNUC_NO_INLINE static void etm_start_run(Etm *etm, uint64_t address)
         etm->trace.bytes_since_overflow >= etm->overflow_every &&
         etm->trace.following) {
         etm_inject_overflow(etm);
+    }
+}
+
+/* A waypoint or exception is traced. Send what has waited for that. */
+static void etm_start_run(Etm *etm, uint64_t address)
+{
+    etm->trace.atoms.run_start = address;
+    if (etm_packet_may_be_due(etm)) {
+        etm_send_due_packets(etm, address);
     }
     etm_publish(etm);
 }
@@ -305,13 +319,7 @@ __attribute__((flatten)) void etm_indirect_branch(Etm *etm, uint64_t pc,
         etm_encode_jump(&etm->encoder, atoms->bits, next_pc);
         atoms->bits = ATOMS_EMPTY;
     }
-    if (etm->trace.watch != ETM_WATCH_ATOMS || etm->trace.events_due ||
-        etm_sync_is_due(etm) || etm_timestamp_is_due(etm)) {
-        etm_start_run(etm, next_pc);
-    } else {
-        atoms->run_start = next_pc;
-        etm_publish(etm);
-    }
+    etm_start_run(etm, next_pc);
 }
 
 /* Take on the CPU's context. If that shows in the trace, send it and the PC. */

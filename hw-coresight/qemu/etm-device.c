@@ -11,6 +11,7 @@
 #include "target/arm/multiprocessing.h"
 
 #include "hw-coresight/atb.h"
+#include "hw-coresight/etm/output.h"
 #include "hw-coresight/qemu/etm-device.h"
 #include "probe/probe.h"
 
@@ -148,7 +149,7 @@ static const VMStateField etm_fields[] = {
     VMSTATE_UINT64_ARRAY(etm.encoder.addresses, EtmDevice, ETM_ADDRESS_HISTORY),
     VMSTATE_UINT64(etm.encoder.timestamp, EtmDevice),
     VMSTATE_UINT32(etm.encoder.cycle_threshold, EtmDevice),
-    VMSTATE_UINT8_SUB_ARRAY(etm.encoder.bytes, EtmDevice, 0, 1024),
+    VMSTATE_UINT8_SUB_ARRAY(etm.encoder.bytes, EtmDevice, 0, ETM_SAVED_SIZE),
     VMSTATE_END_OF_LIST(),
 };
 

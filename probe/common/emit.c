@@ -136,7 +136,9 @@ static void probe_emit_quick_exit(ProbeGen *gen, Signal kind)
 
 static void probe_emit_flow(ProbeGen *gen, const ProbeExit *exit)
 {
-    bool is_indirect = flow_watch_bit(exit->flow) == WATCH_INDIRECT;
+    /* Only the units that collect atoms have an indirect(). */
+    bool is_indirect = gen->watch & WATCH_ATOMS &&
+                       flow_watch_bit(exit->flow) == WATCH_INDIRECT;
     TCGLabel *done = gen_new_label();
 
     if (gen->watch & WATCH_RETURNS && exit->flow == FLOW_RETURN) {
