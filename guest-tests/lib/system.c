@@ -1,5 +1,5 @@
 /*
- * CPUs, scheduling, and the files of /proc and /sys, for selftests.
+ * CPUs, scheduling, memory, and the files of /proc and /sys, for selftests.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -11,6 +11,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "guest-tests/lib/harness.h"
@@ -73,6 +74,15 @@ void write_text(const char *path, const char *text)
     CHECK(fd >= 0 && write(fd, text, strlen(text)) >= 0, "writing %s: %s", path,
           strerror(errno));
     close(fd);
+}
+
+char *map_code(size_t size)
+{
+    char *code = mmap(NULL, size, PROT_READ | PROT_WRITE | PROT_EXEC,
+                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+    CHECK(code != MAP_FAILED, "mmap: %s", strerror(errno));
+    return code;
 }
 
 void replug_cpu(int cpu)

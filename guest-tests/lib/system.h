@@ -1,11 +1,13 @@
 /*
- * CPUs, scheduling, and the files of /proc and /sys, for selftests. Any error
- * fails the test.
+ * CPUs, scheduling, memory, and the files of /proc and /sys, for selftests. Any
+ * error fails the test.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #ifndef GUEST_TESTS_LIB_SYSTEM_H
 #define GUEST_TESTS_LIB_SYSTEM_H
+
+#include <stddef.h>
 
 /* Keep the calling thread on one CPU. */
 void pin_to_cpu(int cpu);
@@ -21,6 +23,9 @@ __attribute__((format(printf, 1, 2))) long read_number(const char *path_format,
                                                        ...);
 
 void write_text(const char *path, const char *text);
+
+/* Zeroed memory that can be written and run. */
+char *map_code(size_t size);
 
 /* Take a CPU offline and bring it back. */
 void replug_cpu(int cpu);

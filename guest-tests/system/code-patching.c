@@ -5,7 +5,6 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include <pthread.h>
-#include <sys/mman.h>
 
 #include "guest-tests/lib/harness.h"
 
@@ -46,12 +45,10 @@ static void *keep_calling(void *code)
 static void flip(unsigned distance)
 {
     const Word function[] = {FUNCTION(distance)}, target[] = {RETURN(1)};
-    char *code = mmap(NULL, PAGE + distance, PROT_READ | PROT_WRITE | PROT_EXEC,
-                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *code = map_code(PAGE + distance);
     pthread_t caller;
     int stale = 0;
 
-    CHECK(code != MAP_FAILED, "mmap: %s", strerror(errno));
     memcpy(code, function, sizeof(function));
     memcpy(code + distance, target, sizeof(target));
     __builtin___clear_cache(code, code + PAGE + distance);

@@ -22,15 +22,6 @@
 
 typedef int Function(void);
 
-static char *map_code(size_t size)
-{
-    char *code = mmap(NULL, size, PROT_READ | PROT_WRITE | PROT_EXEC,
-                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-
-    CHECK(code != MAP_FAILED, "mmap: %s", strerror(errno));
-    return code;
-}
-
 /* The function takes eight bytes, and returns @value. */
 static void write_function(char *code, uint16_t value)
 {

@@ -22,7 +22,6 @@ typedef struct Case {
     uint64_t least_instructions;
 } Case;
 
-/* The rounds alone are enough, since a fast host adds few timer ticks. */
 static const Case cases[] = {
     /* Context IDs and timestamps: atoms are collected inline. */
     {"/oracle/inline", "coresight", WITH_EL2, "0x840", "1", "128", 10000000},

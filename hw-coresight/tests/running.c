@@ -62,7 +62,6 @@ static uint64_t traced_instructions(Qemu *qemu)
     return decode.instructions;
 }
 
-/* Let the loop go round some more. */
 static void start_loop(Qemu *qemu)
 {
     writeq(qemu, PROGRESS, 0);
