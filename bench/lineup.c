@@ -38,8 +38,7 @@ static void choose(Lineup *lineup)
         }
     }
     for (int w = 0; w < WORKLOADS; w++) {
-        if (is_listed(options.workloads, workloads[w].name) ||
-            (w == GZIP && is_listed(options.cases, "scaling"))) {
+        if (is_listed(options.workloads, workloads[w].name)) {
             lineup->workloads[lineup->workload_count++] = &workloads[w];
         }
     }
@@ -97,25 +96,6 @@ static void time_workload(const Lineup *lineup, int w)
     }
 }
 
-static void time_two_cpus(const Lineup *lineup)
-{
-    const char *gzip = workloads[GZIP].command;
-    g_autofree char *twice = g_strdup_printf("sh -c '%s; %s'", gzip, gzip);
-    g_autofree char *one = g_strconcat("taskset 1 ", twice, NULL);
-    g_autofree char *two =
-        g_strdup_printf("taskset 2 %s & %s && wait $!", twice, one);
-
-    for (int i = 0; i < lineup->count; i++) {
-        if (lineup->cases[i]->scales) {
-            double alone = guest_time_by_wall(lineup->guests[i], one);
-            double both = guest_time_by_wall(lineup->guests[i], two);
-
-            figures_add(lineup->board, "throughput of two vCPUs against one",
-                        lineup->cases[i]->name, "gzip", 2 * alone / both);
-        }
-    }
-}
-
 static void weigh(const Lineup *lineup, const char *when)
 {
     double plain = guest_host_memory(lineup->guests[CASE_PLAIN]);
@@ -130,7 +110,7 @@ static void weigh(const Lineup *lineup, const char *when)
 
 static bool any_case_is_wanted(void)
 {
-    bool any = is_listed(options.cases, "scaling");
+    bool any = false;
 
     for (const Case *how = cases; how->name; how++) {
         any |= is_listed(options.cases, how->name);
@@ -155,9 +135,6 @@ void compare_cases(const char *board)
         warnx("%s: round %d of %d", board, round, options.rounds);
         for (int w = 0; w < lineup.workload_count; w++) {
             time_workload(&lineup, w);
-        }
-        if (is_listed(options.cases, "scaling")) {
-            time_two_cpus(&lineup);
         }
     }
     weigh(&lineup, "last");

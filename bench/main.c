@@ -10,6 +10,7 @@
 #include "bench/guest.h"
 #include "bench/lineup.h"
 #include "bench/options.h"
+#include "bench/scaling.h"
 #include "bench/typed.h"
 #include "tests/drive.h"
 
@@ -61,6 +62,9 @@ int main(int argc, char **argv)
             continue;
         }
         compare_cases(*board);
+        if (is_listed(options.cases, "scaling")) {
+            compare_vcpus(*board);
+        }
         if (is_listed(options.cases, "typed")) {
             compare_typed_commands(*board);
         }

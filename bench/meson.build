@@ -13,6 +13,7 @@ executable(
     'lineup.c',
     'main.c',
     'options.c',
+    'scaling.c',
     'typed.c',
     'workloads.c',
   ),

@@ -42,6 +42,8 @@ static void test_json(void)
     assert_medians(figures, "$.*['time against plain'].count.gzip", BOARDS);
     assert_medians(figures, "$.*['start to exit against idle'].*.worst",
                    5 + 3 + 5);
+    assert_medians(figures, "$.*['throughput of two vCPUs against one'].*.gzip",
+                   7 + 6 + 7);
     assert_medians(figures, "$..ratio", 2 * BOARDS);
     assert_medians(figures, "$.*['trace size'].gzip.*", BOARDS);
 }
