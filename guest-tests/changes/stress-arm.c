@@ -19,8 +19,8 @@ static struct perf_event_attr make_etf_tracer(void)
 }
 
 const Kind board_kinds[] = {
-    {"cs_etm to ETR", make_etr_tracer, NULL},
-    {"cs_etm to ETF", make_etf_tracer, NULL},
+    {"cs_etm to ETR", make_etr_tracer},
+    {"cs_etm to ETF", make_etf_tracer},
     {},
 };
 

@@ -22,16 +22,12 @@
 /* Above any descriptor that a worker still has to itself. */
 #define FIRST_SHARED_FD 200
 
-/* The first kinds are those that the kernel takes for software events. */
-#define SOFTWARE_KINDS 2
-
 /* A descriptor, and what a new member of its group must have in common. */
 typedef struct Event {
     int fd;
     pid_t thread;
     int cpu;
     bool inherit;
-    bool software;
 } Event;
 
 typedef struct Mapping {
@@ -112,32 +108,12 @@ static Event open_under(Event leader, struct perf_event_attr attr)
     return event;
 }
 
-static bool gains_companion(Event leader, const Kind *kind)
+/* Open a disabled event of any kind. */
+static Event open_any_under(Event leader)
 {
-    struct perf_event_attr attr = kind->make_companion();
-    Event companion;
+    unsigned choice = pick(kind_count);
+    Event event = open_under(leader, kinds[choice].make());
 
-    attr.disabled = 0;
-    companion = open_under(leader, attr);
-    if (companion.fd >= 0) {
-        publish(companion);
-    }
-    return companion.fd >= 0;
-}
-
-/* Open a disabled event of one of the first @choices kinds. */
-static Event open_any_under(Event leader, int choices)
-{
-    unsigned choice = pick(choices);
-    const Kind *kind = &kinds[choice];
-    Event event = open_under(leader, kind->make());
-
-    event.software = choice < SOFTWARE_KINDS;
-    if (event.fd >= 0 && kind->make_companion &&
-        !gains_companion(leader.fd < 0 ? event : leader, kind)) {
-        close(event.fd);
-        event.fd = -1;
-    }
     opened[choice] += event.fd >= 0;
     return event;
 }
@@ -157,28 +133,23 @@ static bool launch(Event event)
 
 static bool open_group(void)
 {
-    Event leader = {-1, worker_ids[pick(workers)], -1, one_in(2), false};
+    Event leader = {-1, worker_ids[pick(workers)], -1, one_in(2)};
 
     if (one_in(2)) {
         leader.cpu = (int)pick(cpus);
         leader.thread = one_in(3) ? -1 : leader.thread;
     }
-    leader = open_any_under(leader, kind_count);
+    leader = open_any_under(leader);
     for (unsigned members = pick(5); leader.fd >= 0 && members; members--) {
-        launch(open_any_under(leader, kind_count));
+        launch(open_any_under(leader));
     }
     return launch(leader);
 }
 
-/*
- * No hardware event joins a software group that may be running, or
- * `upstream-bug moved_group` would end the run.
- */
 static bool join_group(void)
 {
     Event leader = borrow();
-    int choices = leader.software ? SOFTWARE_KINDS : kind_count;
-    bool joined = leader.fd >= 0 && launch(open_any_under(leader, choices));
+    bool joined = leader.fd >= 0 && launch(open_any_under(leader));
 
     close(leader.fd);
     return joined;
@@ -312,9 +283,9 @@ void steps_take(void)
 
 void steps_prepare(void)
 {
-    kinds[kind_count++] = (Kind){"breakpoint", make_watchpoint, NULL};
-    kinds[kind_count++] = (Kind){"software", make_software, NULL};
-    kinds[kind_count++] = (Kind){"cycles", make_cycles, NULL};
+    kinds[kind_count++] = (Kind){"breakpoint", make_watchpoint};
+    kinds[kind_count++] = (Kind){"software", make_software};
+    kinds[kind_count++] = (Kind){"cycles", make_cycles};
     for (const Kind *kind = board_kinds; kind->name; kind++) {
         kinds[kind_count++] = *kind;
     }

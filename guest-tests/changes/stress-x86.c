@@ -38,11 +38,10 @@ static struct perf_event_attr make_metric(void)
     return event_attr(PERF_TYPE_RAW, METRIC_CONFIG(pick(METRICS)));
 }
 
-/* Slots starts with a metric, to steer round `upstream-bug late_metric`. */
 const Kind board_kinds[] = {
-    {"PEBS", make_pebs, NULL},
-    {"slots", slots_attr, make_metric},
-    {"metric", make_metric, NULL},
+    {"PEBS", make_pebs},
+    {"slots", slots_attr},
+    {"metric", make_metric},
     {},
 };
 

@@ -12,8 +12,6 @@
 typedef struct Kind {
     const char *name;
     struct perf_event_attr (*make)(void);
-    /* If set, an event that must join its group before this one first runs. */
-    struct perf_event_attr (*make_companion)(void);
 } Kind;
 
 /* The kinds of event that only this architecture has, up to a nameless one. */
