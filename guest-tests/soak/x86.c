@@ -43,9 +43,13 @@ static void sample_once(void)
     }
     CHECK_EQ(samples, due);
     CHECK_EQ(event_read(fd), nops_instructions(passes));
-    /* Five instructions issue in a cycle at best. */
-    CHECK_EQ(event_read(cycles_fd) >= (uint64_t)passes * NOPS_LENGTH / 5,
-             modelled);
+    if (modelled) {
+        /* A cycle has five slots, and the loop's DEC and JNZ share one. */
+        CHECK_RANGE(event_read(cycles_fd), passes * (NOPS_LENGTH - 1) / 5,
+                    INT64_MAX);
+    } else {
+        CHECK_EQ(event_read(cycles_fd), 0);
+    }
     ring_unmap(ring);
     close(cycles_fd);
     close(fd);
