@@ -302,12 +302,17 @@ static struct {
 static size_t counters_used;
 static long turns;
 
-static inline void count_up(int cpu, char *start)
+static void move_to(int cpu)
 {
     cpu_set_t cpus = {0};
 
     CPU_SET(cpu, &cpus);
     sched_setaffinity(0, sizeof(cpus), &cpus);
+}
+
+static inline void count_up(int cpu, char *start)
+{
+    move_to(cpu);
     for (long turn = 0; turn < turns; turn++) {
         for (size_t i = 0; i < counters_used; i++) {
             __atomic_fetch_add((long *)(start + i * sizeof(*counters)), 1,
@@ -356,6 +361,10 @@ static void one_shared_line(bool cured)
 }
 
 #ifdef __x86_64__
+#define MIXTURE_TURNS 100
+
+static volatile char letters[MIXTURE_TURNS][LINE_SIZE];
+
 /* A little of every bottleneck, in turns that are much shorter than perf's. */
 static void mixture(bool cured)
 {
@@ -363,7 +372,13 @@ static void mixture(bool cured)
     static void *nodes[4];
 
     (void)cured;
-    for (int turn = 0; turn < 100; turn++) {
+    move_to(1);
+    for (int turn = 0; turn < MIXTURE_TURNS; turn++) {
+        letters[turn][0] = 1;
+    }
+    move_to(0);
+    for (int turn = 0; turn < MIXTURE_TURNS; turn++) {
+        (void)letters[turn][0]; /* it is dirty in the other CPU's cache */
         for (int i = 0; i < 4; i++) {
             nodes[i] = nodes[i] ?: make_chain(sizes[i] / LINE_SIZE, LINE_SIZE);
             nodes[i] = chase(nodes[i], 1024 >> 2 * i);
