@@ -17,13 +17,14 @@ int share_open_flags(uint32_t guest_flags)
     return (int)(guest_flags & (O_ACCMODE | O_TRUNC | O_SYNC)) | O_CLOEXEC;
 }
 
-void share_reply_opened(ShareRequest *request, int fd, int flags)
+void share_reply_opened(ShareRequest *request, ShareNode *node, int fd,
+                        int flags)
 {
     struct fuse_open_out *out = share_reply(request, sizeof(*out));
 
-    out->fh = share_handle_take(request->server, fd);
+    out->fh = share_handle_take(request->server, node, fd);
     out->open_flags = (flags & O_ACCMODE) == O_RDONLY ? FOPEN_NOFLUSH : 0;
-    if (share_validity(request->node->key.folder)) {
+    if (share_validity(node->key.folder)) {
         out->open_flags |= FOPEN_KEEP_CACHE | FOPEN_CACHE_DIR;
     }
 }
@@ -31,7 +32,7 @@ void share_reply_opened(ShareRequest *request, int fd, int flags)
 int share_open(ShareRequest *request)
 {
     const struct fuse_open_in *in = request->in;
-    const ShareNode *node = request->node;
+    ShareNode *node = request->node;
     int flags = share_open_flags(in->flags), fd;
 
     /* Pipes, sockets and devices are the guest's own, and never the host's. */
@@ -48,13 +49,13 @@ int share_open(ShareRequest *request)
     if (flags & O_TRUNC) {
         share_note_changed(request->server, node);
     }
-    share_reply_opened(request, fd, flags);
+    share_reply_opened(request, node, fd, flags);
     return 0;
 }
 
 int share_release(ShareRequest *request)
 {
-    g_hash_table_remove(request->server->handles, &request->handle->id);
+    share_handle_close(request->server, request->handle);
     return 0;
 }
 

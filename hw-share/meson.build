@@ -4,6 +4,7 @@
 share_sources = files(
   'attributes.c',
   'contents.c',
+  'descriptors.c',
   'names.c',
   'nodes.c',
   'server.c',

@@ -9,8 +9,6 @@
 
 #include "hw-share/request.h"
 
-#define PATH_ONLY (O_PATH | O_NOFOLLOW | O_CLOEXEC)
-
 /* Reply with the file of the O_PATH descriptor @fd, or with errno. */
 static int share_reply_entry(ShareRequest *request, const ShareFolder *folder,
                              int fd, bool created)
@@ -31,6 +29,7 @@ static int share_reply_entry(ShareRequest *request, const ShareFolder *folder,
         return error;
     }
     node = share_node_take(request->server, folder, fd, &status);
+    node->holds += request->node->id == FUSE_ROOT_ID;
     if (created) {
         share_note_created(request->server, node);
     }
@@ -43,9 +42,9 @@ static int share_reply_named(ShareRequest *request, bool created)
 {
     const ShareNode *parent = request->node;
 
-    return share_reply_entry(request, parent->key.folder,
-                             openat(parent->fd, request->names[0], PATH_ONLY),
-                             created);
+    return share_reply_entry(
+        request, parent->key.folder,
+        openat(parent->fd, request->names[0], SHARE_PATH_ONLY), created);
 }
 
 /* @result is that of the call that made the name. */
@@ -81,6 +80,7 @@ int share_readlink(ShareRequest *request)
 static int share_open_new(ShareRequest *request, const char *name, int flags)
 {
     const struct fuse_create_in *in = request->in;
+    const struct fuse_entry_out *entry = request->out;
     mode_t own_umask = umask(in->umask);
     int fd = openat(request->node->fd, name, flags, in->mode);
     char path[32];
@@ -96,7 +96,9 @@ static int share_open_new(ShareRequest *request, const char *name, int flags)
     if (error) {
         close(fd);
     } else {
-        share_reply_opened(request, fd, flags);
+        share_reply_opened(request,
+                           share_node_find(request->server, entry->nodeid), fd,
+                           flags);
     }
     return error;
 }
@@ -148,20 +150,21 @@ int share_symlink(ShareRequest *request)
 }
 
 /* The second node of a request, which must be in the same shared folder. */
-static ShareNode *share_other_node(ShareRequest *request, uint64_t id)
+static int share_wake_other(ShareRequest *request, ShareNode *other)
 {
-    ShareNode *node = share_node_find(request->server, id);
-
-    return node && node->key.folder == request->node->key.folder ? node : NULL;
+    return other && other->key.folder == request->node->key.folder
+               ? share_node_wake(request->server, other)
+               : -EXDEV;
 }
 
 int share_link(ShareRequest *request)
 {
     const struct fuse_link_in *in = request->in;
-    const ShareNode *file = share_other_node(request, in->oldnodeid);
+    ShareNode *file = share_node_find(request->server, in->oldnodeid);
+    int error = share_wake_other(request, file);
 
-    if (!file) {
-        return -EXDEV;
+    if (error) {
+        return error;
     }
     if (linkat(AT_FDCWD, file->path, request->node->fd, request->names[0],
                AT_SYMLINK_FOLLOW) < 0) {
@@ -183,10 +186,11 @@ int share_rmdir(ShareRequest *request)
 
 static int share_move(ShareRequest *request, uint64_t to_id, unsigned flags)
 {
-    const ShareNode *to = share_other_node(request, to_id);
+    ShareNode *to = share_node_find(request->server, to_id);
+    int error = share_wake_other(request, to);
 
-    if (!to) {
-        return -EXDEV;
+    if (error) {
+        return error;
     }
     if (renameat2(request->node->fd, request->names[0], to->fd,
                   request->names[1], flags) < 0) {

@@ -18,13 +18,9 @@ gboolean share_key_equal(const void *a, const void *b)
            one->inode == other->inode;
 }
 
-static void share_node_free(void *opaque)
+static void share_node_free(void *node)
 {
-    ShareNode *node = opaque;
-
-    if (node->fd >= 0) {
-        close(node->fd);
-    }
+    share_node_close(node);
     g_free(node);
 }
 
@@ -69,26 +65,23 @@ ShareNode *share_node_find(ShareServer *server, uint64_t id)
     return g_hash_table_lookup(server->nodes, &id);
 }
 
-/* The host cannot reuse an inode's number while a node holds the file. */
 ShareNode *share_node_take(ShareServer *server, const ShareFolder *folder,
                            int fd, const struct stat *status)
 {
     ShareKey key = {folder, status->st_dev, status->st_ino};
     ShareNode *node = g_hash_table_lookup(server->nodes_by_key, &key);
 
-    if (node) {
-        close(fd);
-    } else {
+    if (!node || !share_node_adopt(server, node, fd)) {
         node = g_new(ShareNode, 1);
         *node = (ShareNode){
             .key = key,
             .id = ++server->last_id,
             .type = status->st_mode & S_IFMT,
-            .fd = fd,
+            .fd = -1,
         };
-        g_snprintf(node->path, sizeof(node->path), "/proc/self/fd/%d", fd);
+        share_node_adopt(server, node, fd);
         g_hash_table_insert(server->nodes, &node->id, node);
-        g_hash_table_insert(server->nodes_by_key, &node->key, node);
+        g_hash_table_replace(server->nodes_by_key, &node->key, node);
     }
     node->lookups++;
     return node;
@@ -102,10 +95,14 @@ void share_node_forget(ShareServer *server, uint64_t id, uint64_t lookups)
         return;
     }
     node->lookups -= MIN(lookups, node->lookups);
-    if (!node->lookups) {
-        g_hash_table_remove(server->nodes_by_key, &node->key);
-        g_hash_table_remove(server->nodes, &id);
+    if (node->lookups) {
+        return;
     }
+    /* A new file may have taken its key. */
+    if (g_hash_table_lookup(server->nodes_by_key, &node->key) == node) {
+        g_hash_table_remove(server->nodes_by_key, &node->key);
+    }
+    g_hash_table_remove(server->nodes, &id);
 }
 
 ShareHandle *share_handle_find(ShareServer *server, uint64_t id)
@@ -113,11 +110,22 @@ ShareHandle *share_handle_find(ShareServer *server, uint64_t id)
     return g_hash_table_lookup(server->handles, &id);
 }
 
-uint64_t share_handle_take(ShareServer *server, int fd)
+uint64_t share_handle_take(ShareServer *server, ShareNode *node, int fd)
 {
     ShareHandle *handle = g_new(ShareHandle, 1);
 
-    *handle = (ShareHandle){.id = ++server->last_id, .fd = fd};
+    *handle = (ShareHandle){++server->last_id, node->id, fd, NULL};
     g_hash_table_insert(server->handles, &handle->id, handle);
+    node->holds++;
     return handle->id;
+}
+
+void share_handle_close(ShareServer *server, ShareHandle *handle)
+{
+    ShareNode *node = share_node_find(server, handle->node_id);
+
+    if (node) {
+        node->holds--;
+    }
+    g_hash_table_remove(server->handles, &handle->id);
 }

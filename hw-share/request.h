@@ -15,6 +15,8 @@
 
 #include "hw-share/server.h"
 
+#define SHARE_PATH_ONLY (O_PATH | O_NOFOLLOW | O_CLOEXEC)
+
 typedef struct ShareFolder {
     char *name;
     int fd;
@@ -33,13 +35,20 @@ typedef struct ShareNode {
     ShareKey key; /* its folder is NULL for the server's top */
     uint64_t id, lookups;
     mode_t type;
-    int fd;        /* O_PATH */
+    int fd;        /* O_PATH; -1 while it rests */
     char path[32]; /* of @fd in /proc, for calls that take no descriptor */
+
+    /* For descriptors.c */
+    uint64_t holds; /* reasons not to rest: it is open, or a mount's root */
+    char *resting_name;
+    struct statx_timestamp birth;
+    GQueue *queue; /* that @link is in, or NULL */
+    GList link;
 } ShareNode;
 
 /* A file or folder that the guest has open. */
 typedef struct ShareHandle {
-    uint64_t id;
+    uint64_t id, node_id;
     int fd;
     GPtrArray *listing; /* of struct dirent; NULL until a folder is read */
 } ShareHandle;
@@ -51,6 +60,10 @@ struct ShareServer {
     uint64_t last_id;
     bool mounted;
     int64_t mount_ns;
+
+    /* For descriptors.c. Files and folders are apart, each by its last use. */
+    GQueue awake[2];
+    uint64_t most_awake;
 
     /* For attributes.c */
     GArray *devices;
@@ -106,7 +119,21 @@ ShareNode *share_node_take(ShareServer *server, const ShareFolder *folder,
                            int fd, const struct stat *status);
 void share_node_forget(ShareServer *server, uint64_t id, uint64_t lookups);
 ShareHandle *share_handle_find(ShareServer *server, uint64_t id);
-uint64_t share_handle_take(ShareServer *server, int fd);
+uint64_t share_handle_take(ShareServer *server, ShareNode *node, int fd);
+void share_handle_close(ShareServer *server, ShareHandle *handle);
+
+/* descriptors.c */
+void share_descriptors_init(ShareServer *server);
+
+/* Call it between requests. A node that was woken stays awake until then. */
+void share_descriptors_trim(ShareServer *server);
+
+/* Take @fd, which has the node's key, unless it turns out to be a new file. */
+bool share_node_adopt(ShareServer *server, ShareNode *node, int fd);
+
+/* Returns 0 or -ESTALE. */
+int share_node_wake(ShareServer *server, ShareNode *node);
+void share_node_close(ShareNode *node);
 
 static inline bool share_node_is_read_only(const ShareNode *node)
 {
@@ -135,7 +162,8 @@ ShareOperation share_lookup, share_readlink, share_create, share_tmpfile,
 
 /* contents.c */
 int share_open_flags(uint32_t guest_flags);
-void share_reply_opened(ShareRequest *request, int fd, int flags);
+void share_reply_opened(ShareRequest *request, ShareNode *node, int fd,
+                        int flags);
 ShareOperation share_open, share_release, share_read, share_write, share_flush,
     share_fsync, share_fallocate, share_lseek, share_readdir;
 

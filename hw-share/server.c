@@ -15,6 +15,7 @@ enum {
     HANDLE = 1 << 3,      /* its struct starts with a file handle */
     WRITES = 1 << 4,      /* so a read-only folder refuses it */
     DATES = 1 << 5,       /* the node gets a new mtime */
+    NO_FILE = 1 << 6,     /* it needs no descriptor of the node */
     CHANGES = WRITES | DATES,
 };
 
@@ -69,7 +70,7 @@ static int share_forget(ShareRequest *request)
 static const ShareOpcode share_opcodes[] = {
     [FUSE_INIT] = {share_init, offsetof(struct fuse_init_in, flags2), 0},
     [FUSE_DESTROY] = {share_destroy, 0, 0},
-    [FUSE_FORGET] = {share_forget, IN(forget), 0},
+    [FUSE_FORGET] = {share_forget, IN(forget), NO_FILE},
 
     [FUSE_GETATTR] = {share_getattr, 0, 0},
     [FUSE_SETATTR] = {share_setattr, IN(setattr), WRITES},
@@ -170,7 +171,9 @@ static int share_dispatch(ShareRequest *request,
     if (opcode->traits & WRITES && share_node_is_read_only(request->node)) {
         return -EROFS;
     }
-    error = opcode->operation(request);
+    error =
+        opcode->traits & NO_FILE ? 0 : share_node_wake(server, request->node);
+    error = error ?: opcode->operation(request);
     if (!error && opcode->traits & DATES) {
         share_note_changed(server, request->node);
     }
@@ -189,6 +192,7 @@ size_t share_server_serve(ShareServer *server, const void *message, size_t size,
         return 0;
     }
     out->error = share_dispatch(&request, in);
+    share_descriptors_trim(server);
     out->len = sizeof(*out) + (out->error ? 0 : request.out_size);
     out->unique = in->unique;
     return in->opcode == FUSE_FORGET ? 0 : out->len;
@@ -210,6 +214,7 @@ ShareServer *share_server_new(const ShareConfig *config)
     server->config = *config;
     server->folders = g_ptr_array_new_with_free_func(share_folder_free);
     share_tables_init(server);
+    share_descriptors_init(server);
     return server;
 }
 

@@ -4,55 +4,10 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include <errno.h>
-#include <fcntl.h>
-#include <linux/fuse.h>
-
-#include "hw-share/server.h"
+#include "hw-share/tests/rig.h"
 #include "tests/drive.h"
 
 #define LAST_OPCODE 52
-
-static ShareServer *server;
-static struct {
-    struct fuse_out_header header;
-    struct fuse_entry_out entry;
-    char rest[SHARE_MAX_MESSAGE];
-} reply;
-
-static int64_t no_clock(void)
-{
-    return 0;
-}
-
-static int ask(uint32_t opcode, uint64_t node, const void *body, size_t size)
-{
-    struct fuse_in_header header = {.opcode = opcode, .nodeid = node};
-    g_autofree char *message = g_malloc(sizeof(header) + size);
-
-    memcpy(mempcpy(message, &header, sizeof(header)), body, size);
-    g_assert_cmpuint(
-        share_server_serve(server, message, sizeof(header) + size, &reply), <=,
-        SHARE_MAX_MESSAGE);
-    return reply.header.error;
-}
-
-static int look_up(uint64_t node, const char *name)
-{
-    return ask(FUSE_LOOKUP, node, name, strlen(name) + 1);
-}
-
-static uint64_t find(uint64_t node, const char *name)
-{
-    g_assert_cmpint(look_up(node, name), ==, 0);
-    return reply.entry.nodeid;
-}
-
-static int open_node(uint64_t node, uint32_t flags)
-{
-    return ask(FUSE_OPEN, node, &(struct fuse_open_in){.flags = flags},
-               sizeof(struct fuse_open_in));
-}
 
 static void test_stays_inside(void)
 {
@@ -69,12 +24,11 @@ static void test_stays_inside(void)
 static void test_forget(void)
 {
     uint64_t top = find(FUSE_ROOT_ID, "mine"), file = find(top, "file");
-    struct fuse_forget_in once = {1};
 
     g_assert_cmpuint(find(top, "file"), ==, file);
-    ask(FUSE_FORGET, file, &once, sizeof(once));
+    forget_once(file);
     g_assert_cmpint(open_node(file, O_RDONLY), ==, 0);
-    ask(FUSE_FORGET, file, &once, sizeof(once));
+    forget_once(file);
     g_assert_cmpint(open_node(file, O_RDONLY), ==, -EBADF);
 }
 
@@ -112,9 +66,7 @@ int main(int argc, char **argv)
     ran_free(DRIVE("sh", "-c",
                    "touch outside; mkdir inside; cd inside; echo text >file;"
                    "ln -s .. link; mkfifo pipe"));
-    server = share_server_new(&(ShareConfig){.clock_ns = no_clock});
-    g_assert_cmpint(share_server_add(server, "mine", "inside", SHARE_READ_ONLY),
-                    ==, 0);
+    share("inside", SHARE_READ_ONLY);
     g_test_add_func("/server/stays-inside", test_stays_inside);
     g_test_add_func("/server/forget", test_forget);
     g_test_add_func("/server/read-only", test_read_only);

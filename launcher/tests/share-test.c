@@ -61,6 +61,22 @@ static void test_lost_mapping(void)
     ASSERT_MATCH(ran->err, "mapping is lost: .*/sparse: File too large$");
 }
 
+static void test_few_descriptors(void)
+{
+    static const char script[] =
+        "cp -r tree copy; exec 3<copy/1/file; mv copy moved; rm moved/1/file\n"
+        "cat tree/*/file moved/*/file | wc -l; cat <&3";
+    g_autoptr(Ran) ran = NULL;
+
+    ran_free(SCRIPT("mkdir tree; cd tree; mkdir $(seq 400)\n"
+                    "for n in *; do echo $n >$n/file; done"));
+    ran = DRIVE("prlimit", "--nofile=256", launcher_path(), "run", QUICK_BOARD,
+                "sh", "-ec", script);
+    ASSERT_STATUS(ran, 0);
+    g_assert_cmpstr(ran->out, ==, "799\n1\n");
+    ran_free(SCRIPT("cp tree/1/file moved/1; diff -r tree moved"));
+}
+
 static void test_panic(void)
 {
     g_autoptr(Ran) ran =
@@ -197,6 +213,7 @@ int main(int argc, char **argv)
                          test_random_operations);
     g_test_add_func("/share/full-disk", test_full_disk);
     g_test_add_func("/share/lost-mapping", test_lost_mapping);
+    g_test_add_func("/share/few-descriptors", test_few_descriptors);
     g_test_add_func("/share/panic", test_panic);
     g_test_add_func("/share/kill", test_kill);
     g_test_add_func("/share/cut-short", test_cut_short);
