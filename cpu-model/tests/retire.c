@@ -297,27 +297,30 @@ static void test_signals_agree(const void *core)
 
 int main(int argc, char **argv)
 {
+    static const struct {
+        const char *name;
+        const CoreTiming *row;
+    } cores[] = {
+        {"icelake", &icelake_timing},
+        {"golden-cove", &golden_cove_timing},
+        {"gracemont", &gracemont_timing},
+        {"neoverse-n1", &neoverse_n1_timing},
+        {"neoverse-n2", &neoverse_n2_timing},
+    };
     CoreTiming in_order = icelake_timing;
 
     in_order.in_order = true;
     g_test_init(&argc, &argv, NULL);
     g_test_add_data_func("/retire/blocks-do-not-matter/in-order", &in_order,
                          test_blocks_do_not_matter);
-    g_test_add_data_func("/retire/blocks-do-not-matter/icelake",
-                         &icelake_timing, test_blocks_do_not_matter);
-    g_test_add_data_func("/retire/blocks-do-not-matter/neoverse-n1",
-                         &neoverse_n1_timing, test_blocks_do_not_matter);
-    g_test_add_data_func("/retire/signals-agree/icelake", &icelake_timing,
-                         test_signals_agree);
-    g_test_add_data_func("/retire/blocks-do-not-matter/neoverse-n2",
-                         &neoverse_n2_timing, test_blocks_do_not_matter);
-    g_test_add_data_func("/retire/signals-agree/neoverse-n2",
-                         &neoverse_n2_timing, test_signals_agree);
-    g_test_add_data_func("/retire/signals-agree/neoverse-n1",
-                         &neoverse_n1_timing, test_signals_agree);
-    g_test_add_data_func("/retire/blocks-do-not-matter/golden-cove",
-                         &golden_cove_timing, test_blocks_do_not_matter);
-    g_test_add_data_func("/retire/blocks-do-not-matter/gracemont",
-                         &gracemont_timing, test_blocks_do_not_matter);
+    for (size_t i = 0; i < G_N_ELEMENTS(cores); i++) {
+        g_autofree char *blocks =
+            g_strconcat("/retire/blocks-do-not-matter/", cores[i].name, NULL);
+        g_autofree char *signals =
+            g_strconcat("/retire/signals-agree/", cores[i].name, NULL);
+
+        g_test_add_data_func(blocks, cores[i].row, test_blocks_do_not_matter);
+        g_test_add_data_func(signals, cores[i].row, test_signals_agree);
+    }
     return g_test_run();
 }

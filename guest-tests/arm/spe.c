@@ -256,7 +256,7 @@ TEST(addresses_and_time, ARMV9)
     CHECK_EQ(kept, 8);
 }
 
-/* Each store of the loop has an address of its own, and so gives its place. */
+/* Each load of the loop has an address of its own, and so gives its place. */
 TEST(jitter, ARMV9)
 {
     const uint64_t rounds = 20000, mean = SPE_PERIOD + 255 / 2;
