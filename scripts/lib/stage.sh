@@ -18,6 +18,9 @@ export CCACHE_DIR=$cache/ccache CCACHE_DEPEND=1 CCACHE_MAXSIZE=3G
 unset CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS LIBRARY_PATH CPATH MAKEFLAGS
 export PATH=/usr/bin:/bin:/usr/sbin:/sbin:$PATH
 
+# Linux's tools/ would hand the name of the caller's folder to a shell, unquoted.
+export -n PWD
+
 say() {
     printf 'perfboard: %s\n' "$*" >&2
 }
