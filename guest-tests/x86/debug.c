@@ -1,8 +1,9 @@
 /*
- * Single steps and watchpoints, as gdb and rr use them.
+ * Single steps, watchpoints and breakpoints, as gdb, rr and perf use them.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
+#include <linux/hw_breakpoint.h>
 #include <signal.h>
 #include <stddef.h>
 #include <sys/ptrace.h>
@@ -10,6 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "guest-tests/lib/event.h"
 #include "guest-tests/lib/harness.h"
 
 #define DR(n) offsetof(struct user, u_debugreg[n])
@@ -52,4 +54,38 @@ TEST(step_onto_a_watched_store, "timeout=30")
     MUST(ptrace(PTRACE_CONT, child, 0, 0));
     MUST(waitpid(child, &status, 0));
     CHECK_EQ(status, W_EXITCODE(7, 0));
+}
+
+extern const char loop_head[];
+
+/* With an odd period, every other interrupt comes just before the loop's head.
+ */
+TEST(breakpoint_after_an_interrupt, "timeout=30")
+{
+    const long passes = 2000, period = 101;
+    struct perf_event_attr stop = event_attr(PERF_TYPE_BREAKPOINT, 0);
+    struct perf_event_attr attr =
+        event_attr(PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS);
+    long left = passes, at_head = 0;
+    const uint64_t *sample;
+    int breakpoint, sampler;
+    Ring *ring;
+
+    stop.bp_type = HW_BREAKPOINT_X;
+    stop.bp_addr = (uintptr_t)loop_head;
+    stop.bp_len = sizeof(long);
+    breakpoint = event_open(&stop, -1);
+    attr.sample_period = period;
+    attr.sample_type = PERF_SAMPLE_IP;
+    sampler = event_open(&attr, -1);
+    ring = ring_map(sampler, 8);
+    event_enable(breakpoint);
+    event_enable(sampler);
+    __asm__ volatile("loop_head: dec %0; jnz loop_head" : "+r"(left));
+    event_disable(sampler);
+    while ((sample = ring_next_sample(ring))) {
+        at_head += sample[0] == (uintptr_t)loop_head;
+    }
+    CHECK_RANGE(at_head, passes / period / 2, 2 * passes / period + 1);
+    CHECK_EQ(event_read(breakpoint), passes);
 }
