@@ -36,6 +36,16 @@ struct perf_event_attr watchpoint_attr(const uint64_t *word)
     return attr;
 }
 
+struct perf_event_attr breakpoint_attr(const void *code)
+{
+    struct perf_event_attr attr = event_attr(PERF_TYPE_BREAKPOINT, 0);
+
+    attr.bp_type = HW_BREAKPOINT_X;
+    attr.bp_addr = (uintptr_t)code;
+    attr.bp_len = sizeof(long);
+    return attr;
+}
+
 uint32_t event_pmu_type(const char *pmu)
 {
     return read_number("/sys/bus/event_source/devices/%s/type", pmu);

@@ -18,6 +18,9 @@ struct perf_event_attr event_attr(uint32_t type, uint64_t config);
 /* The same, for a hardware watchpoint on writes to @word. */
 struct perf_event_attr watchpoint_attr(const uint64_t *word);
 
+/* The same, for a hardware breakpoint on the instruction at @code. */
+struct perf_event_attr breakpoint_attr(const void *code);
+
 /* The type of the PMU with this name in sysfs. */
 uint32_t event_pmu_type(const char *pmu);
 

@@ -5,7 +5,6 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include <linux/hw_breakpoint.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <sys/mman.h>
@@ -67,13 +66,10 @@ TEST(another_page_at_the_address, KEYS)
 
 TEST(breakpoint, KEYS)
 {
-    struct perf_event_attr attr = event_attr(PERF_TYPE_BREAKPOINT, 0);
     char *code = map_code(PAGE);
+    struct perf_event_attr attr = breakpoint_attr(code);
     int fd;
 
-    attr.bp_type = HW_BREAKPOINT_X;
-    attr.bp_addr = (uintptr_t)code;
-    attr.bp_len = sizeof(long);
     write_function(code, 1);
     fd = event_open(&attr, -1);
     for (int round = 1; round <= CALLS; round++) {

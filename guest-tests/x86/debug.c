@@ -3,7 +3,6 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include <linux/hw_breakpoint.h>
 #include <signal.h>
 #include <stddef.h>
 #include <sys/ptrace.h>
@@ -58,12 +57,11 @@ TEST(step_onto_a_watched_store, "timeout=30")
 
 extern const char loop_head[];
 
-/* With an odd period, every other interrupt comes just before the loop's head.
- */
+/* An odd period puts every other interrupt just before the loop's head. */
 TEST(breakpoint_after_an_interrupt, "timeout=30")
 {
     const long passes = 2000, period = 101;
-    struct perf_event_attr stop = event_attr(PERF_TYPE_BREAKPOINT, 0);
+    struct perf_event_attr stop = breakpoint_attr(loop_head);
     struct perf_event_attr attr =
         event_attr(PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS);
     long left = passes, at_head = 0;
@@ -71,9 +69,6 @@ TEST(breakpoint_after_an_interrupt, "timeout=30")
     int breakpoint, sampler;
     Ring *ring;
 
-    stop.bp_type = HW_BREAKPOINT_X;
-    stop.bp_addr = (uintptr_t)loop_head;
-    stop.bp_len = sizeof(long);
     breakpoint = event_open(&stop, -1);
     attr.sample_period = period;
     attr.sample_type = PERF_SAMPLE_IP;
