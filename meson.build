@@ -140,7 +140,12 @@ foreach name, fuzzer : fuzzers
     test(
       f'fuzz-@name@-@suite@',
       find_program('env'),
-      args: [program.full_path(), limit, '-seed=1', '-len_control=0', fuzzer.get('args', [])],
+      args: [
+        program.full_path(), limit, '-seed=1', '-len_control=0',
+        # Save an input that hangs, before Meson ends the run.
+        '-timeout=120',
+        fuzzer.get('args', []),
+      ],
       env: test_env + fuzzer.get('env', {}),
       suite: suite,
       timeout: 900,

@@ -217,7 +217,7 @@ static bool match_range(Match *match, Step range)
         if (!agree(match, next, &range)) {
             return false;
         }
-        if (range.end == STEP_UNKNOWN || (is_x86(next) && !is_one)) {
+        if (is_one ? range.end == STEP_UNKNOWN : is_x86(next)) {
             end = MIN(end, range.address + true_length(match, next));
             range.end = is_one ? end : range.end;
         }

@@ -164,6 +164,19 @@ static void test_own_notation(void)
     }
 }
 
+/* No one could walk 2^60 instructions, whatever address a range ends at. */
+static void test_vast_range(void)
+{
+    g_autoptr(Ran) ran = NULL;
+
+    write_file("vast.truth", "range 10 4000000000000010\n");
+    write_file("vast.txt", "range 10 ffffffffffffffff\n");
+    ran = TRUTH(".", "vast", "vast.txt");
+    ASSERT_STATUS(ran, 1);
+    ASSERT_MATCH(ran->out, "after 1152921504606846976 instructions\n"
+                           "  truth:  the end of the trace");
+}
+
 /* The kernel, 32-bit and rewritten code, filters, a full buffer, overflows. */
 static void test_pt_agrees(void)
 {
@@ -231,6 +244,7 @@ int main(int argc, char **argv)
     g_test_add_func("/truth/wrong-listing", test_wrong_listing);
     g_test_add_func("/truth/damaged-trace", test_damaged_trace);
     g_test_add_func("/truth/own-notation", test_own_notation);
+    g_test_add_func("/truth/vast-range", test_vast_range);
     g_test_add_func("/truth/pt-agrees", test_pt_agrees);
     g_test_add_func("/truth/pt-listing", test_pt_listing);
     g_test_add_func("/truth/bad-folder", test_bad_folder);
