@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -26,14 +27,19 @@ static long cycles_of(const Pair *pair, bool cured)
     struct perf_event_attr attr = {
         .size = sizeof(attr),
         .config = PERF_COUNT_HW_CPU_CYCLES,
+        .disabled = true,
         .exclude_kernel = true,
         .inherit = true,
     };
+    /* Open it first, for a thread that the pair starts to inherit it. */
+    int fd = (int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0);
     long cycles[2];
-    int fd;
 
+    if (fd < 0) {
+        err(EXIT_FAILURE, "opening the event for cycles");
+    }
     pair->run(cured);
-    fd = (int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0);
+    ioctl(fd, PERF_EVENT_IOC_ENABLE, 0);
     for (int i = 0; i < 2; i++) {
         pair->run(cured);
         if (read(fd, &cycles[i], sizeof(*cycles)) < 0) {

@@ -300,7 +300,6 @@ static struct {
 } counters[64];
 
 static size_t counters_used;
-static long turns;
 
 static void move_to(int cpu)
 {
@@ -310,9 +309,8 @@ static void move_to(int cpu)
     sched_setaffinity(0, sizeof(cpus), &cpus);
 }
 
-static inline void count_up(int cpu, char *start)
+static inline void count_up(char *start, long turns)
 {
-    move_to(cpu);
     for (long turn = 0; turn < turns; turn++) {
         for (size_t i = 0; i < counters_used; i++) {
             __atomic_fetch_add((long *)(start + i * sizeof(*counters)), 1,
@@ -322,30 +320,38 @@ static inline void count_up(int cpu, char *start)
     }
 }
 
-__attribute__((flatten)) static void *count_first(void *start)
+__attribute__((flatten)) static void count_first(void *start, long turns)
 {
-    count_up(0, start);
-    return NULL;
+    count_up(start, turns);
 }
 
 __attribute__((flatten)) static void *count_second(void *start)
 {
-    count_up(1, start);
+    move_to(1);
+    count_up(start, LONG_MAX);
     return NULL;
 }
 
-static void count_in_two_threads(bool cured, size_t lines, long count)
+/*
+ * The second thread starts once and never ends. Each new one would leave the
+ * first alone for a while, and perf would scale such a turn to the whole run.
+ */
+static void count_in_two_threads(bool cured, size_t lines, long turns)
 {
-    void *(*first)(void *) = count_first;
+    long *second = cured ? &counters->padded : &counters->second;
+    void (*first)(void *, long) = count_first;
     pthread_t other;
 
+    if (!counters_used) {
+        counters_used = lines;
+        move_to(0);
+        pthread_create(&other, NULL, count_second, second);
+        while (!__atomic_load_n(second, __ATOMIC_RELAXED)) {
+            sched_yield();
+        }
+    }
     KEEP(first); /* or it would be cloned, under another name */
-    counters_used = lines;
-    turns = count;
-    pthread_create(&other, NULL, count_second,
-                   cured ? &counters->padded : &counters->second);
-    first(&counters->first);
-    pthread_join(other, NULL);
+    first(&counters->first, turns);
 }
 
 static void false_sharing(bool cured)
