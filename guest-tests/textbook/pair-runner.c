@@ -39,7 +39,9 @@ static long cycles_of(const Pair *pair, bool cured)
         err(EXIT_FAILURE, "opening the event for cycles");
     }
     pair->run(cured);
-    ioctl(fd, PERF_EVENT_IOC_ENABLE, 0);
+    if (ioctl(fd, PERF_EVENT_IOC_ENABLE, 0) < 0) {
+        err(EXIT_FAILURE, "enabling the event for cycles");
+    }
     for (int i = 0; i < 2; i++) {
         pair->run(cured);
         if (read(fd, &cycles[i], sizeof(*cycles)) < 0) {

@@ -5,10 +5,13 @@
  */
 #include "guest-tests/textbook/pairs.h"
 
+#include <err.h>
+#include <errno.h>
 #include <limits.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 #include "guest-tests/lib/patterns.h"
 
@@ -345,7 +348,10 @@ static void count_in_two_threads(bool cured, size_t lines, long turns)
     if (!counters_used) {
         counters_used = lines;
         move_to(0);
-        pthread_create(&other, NULL, count_second, second);
+        errno = pthread_create(&other, NULL, count_second, second);
+        if (errno) {
+            err(EXIT_FAILURE, "starting the second thread");
+        }
         while (!__atomic_load_n(second, __ATOMIC_RELAXED)) {
             sched_yield();
         }
