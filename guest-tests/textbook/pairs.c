@@ -67,6 +67,20 @@ static void dependent_sums(bool cured)
     }
 }
 
+/*
+ * perf's l2_bound, and with it dram_bound, is 0 / 0 unless a load hits L2. So
+ * visit a few nodes again, after more lines than L1 holds and fewer than L2.
+ */
+static void *chase_and_look_back(void *node)
+{
+    const long lines_since = 2048, again = 16;
+    void *behind = chase(node, STEPS - lines_since);
+
+    node = chase(behind, lines_since);
+    chase(behind, again);
+    return node;
+}
+
 /* Eight lists, one after the other or all at once. */
 static void dependent_misses(bool cured)
 {
@@ -75,7 +89,7 @@ static void dependent_misses(bool cured)
     for (int j = 0; j < CHAINS; j++) {
         lists[j] = lists[j] ?: make_chain(4 * MiB / LINE_SIZE, LINE_SIZE);
         if (!cured) {
-            lists[j] = chase(lists[j], STEPS);
+            lists[j] = chase_and_look_back(lists[j]);
         }
     }
     for (long i = 0; i < STEPS && cured; i++) {
@@ -104,7 +118,7 @@ static void pointer_chase(bool cured)
         nodes[cured] = cured ? make_chain_in_order(64 * MiB)
                              : make_chain(64 * MiB / LINE_SIZE, LINE_SIZE);
     }
-    nodes[cured] = chase(nodes[cured], STEPS);
+    nodes[cured] = chase_and_look_back(nodes[cured]);
 }
 
 /* A list whose nodes are too large for the first level. */
